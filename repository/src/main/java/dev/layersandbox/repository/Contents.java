@@ -1,0 +1,92 @@
+package dev.layersandbox.repository;
+
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+
+/** What the entry names of an artifact say about it. Filled once, by {@link ArtifactReader}. */
+final class Contents {
+  static final String VERSIONS = "META-INF/versions/";
+  static final String SERVICES = "META-INF/services/";
+  private static final String MAVEN = "META-INF/maven/";
+
+  @SuppressWarnings("deprecation") // feature() is not in Java 9.
+  static final int RUNNING_RELEASE = Runtime.version().major();
+
+  final Set<String> folders = new HashSet<>();
+  final TreeSet<Integer> releases = new TreeSet<>();
+  final Set<String> serviceNames = new TreeSet<>();
+  final Map<String, List<String>> services = new TreeMap<>();
+  final Map<String, Set<String>> mavenGroups = new HashMap<>();
+  private final Set<String> classFolders = new HashSet<>();
+  private final Set<String> fileFolders = new HashSet<>();
+  private final boolean multiRelease;
+
+  Contents(boolean multiRelease) {
+    this.multiRelease = multiRelease;
+  }
+
+  void add(String name) {
+    String folder = Artifact.folderOf(name);
+    folders.add(folder);
+    if (name.endsWith("/")) {
+      return;
+    }
+    fileFolders.add(folder);
+    if (name.endsWith(".class")) {
+      classFolders.add(folder);
+    }
+    if (!name.startsWith("META-INF/")) {
+      return;
+    }
+    if (multiRelease && name.startsWith(VERSIONS)) {
+      addVersioned(name.substring(VERSIONS.length()));
+    } else if (name.startsWith(SERVICES) && folder.length() == SERVICES.length() - 1) {
+      serviceNames.add(name.substring(SERVICES.length()));
+    } else if (name.startsWith(MAVEN) && name.endsWith("/pom.properties")) {
+      String[] parts = name.split("/", -1);
+      if (parts.length == 5) {
+        mavenGroups.computeIfAbsent(parts[3], artifactId -> new HashSet<>()).add(parts[2]);
+      }
+    }
+  }
+
+  private void addVersioned(String releaseAndName) {
+    int slash = releaseAndName.indexOf('/');
+    int release;
+    try {
+      release = Integer.parseInt(releaseAndName.substring(0, Math.max(0, slash)));
+    } catch (NumberFormatException notARelease) {
+      return;
+    }
+    String name = releaseAndName.substring(slash + 1);
+    if (release >= 8 && release <= RUNNING_RELEASE && !name.startsWith("META-INF/")) {
+      releases.add(release);
+      add(name);
+    }
+  }
+
+  Set<String> classPackages() {
+    return packages(classFolders);
+  }
+
+  /** An explicit module also owns, and so encapsulates, folders that hold only resources. */
+  Set<String> filePackages() {
+    return packages(fileFolders);
+  }
+
+  private static Set<String> packages(Set<String> folders) {
+    Set<String> packages = new HashSet<>();
+    for (String folder : folders) {
+      String name = folder.replace('/', '.');
+      if (folder.indexOf('.') < 0 && ModuleNames.isLegal(name)) {
+        packages.add(name);
+      }
+    }
+    return packages;
+  }
+}

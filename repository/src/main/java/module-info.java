@@ -1,0 +1,8 @@
+/** Artifacts in and out. Knows nothing of layers. */
+@org.jspecify.annotations.NullMarked
+module dev.layersandbox.repository {
+  requires jakarta.json;
+  requires static org.jspecify;
+
+  exports dev.layersandbox.repository;
+}

@@ -1,0 +1,8 @@
+/** Open, because the layer manager reads the agent's one private field. */
+open module dev.layersandbox.agent {
+  requires transitive java.instrument;
+  requires static org.jspecify;
+
+  exports dev.layersandbox.agent to
+      java.instrument;
+}
