@@ -24,7 +24,8 @@
     <maven.compiler.testRelease>17</maven.compiler.testRelease>
     <!-- JDK homes for the end-to-end tests, separated like a class path. Empty means Maven's own. -->
     <sandbox.test.jdks/>
-    <errorprone>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode</errorprone>
+    <!-- NotJavadoc takes the Javadoc of a module declaration for a stray comment. -->
+    <errorprone>-Xplugin:ErrorProne -Xep:NotJavadoc:OFF</errorprone>
     <nullaway>-Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.layersandbox,com.x</nullaway>
   </properties>
 

@@ -73,7 +73,9 @@ public final class Artifact {
     return name;
   }
 
-  /** Returns the version from the descriptor, the file name or the manifest; empty if none has it. */
+  /**
+   * Returns the version from the descriptor, the file name or the manifest; empty if none has it.
+   */
   public Version version() {
     return version;
   }

@@ -62,7 +62,8 @@ final class ArtifactReader {
       try (Stream<Path> files = Files.walk(path, FileVisitOption.FOLLOW_LINKS)) {
         files
             .filter(Files::isRegularFile)
-            .forEach(f -> contents.add(path.relativize(f).toString().replace(File.separatorChar, '/')));
+            .forEach(
+                f -> contents.add(path.relativize(f).toString().replace(File.separatorChar, '/')));
       }
       descriptor = descriptor(path, Files.newInputStream(path.resolve(DESCRIPTOR)), contents);
     }
@@ -140,7 +141,8 @@ final class ArtifactReader {
 
   private static List<String> providers(String serviceFile) {
     List<String> providers = new ArrayList<>();
-    for (StringTokenizer lines = new StringTokenizer(serviceFile, "\r\n"); lines.hasMoreTokens(); ) {
+    for (StringTokenizer lines = new StringTokenizer(serviceFile, "\r\n");
+        lines.hasMoreTokens(); ) {
       String provider = lines.nextToken().split("#", 2)[0].trim();
       if (!provider.isEmpty()) {
         providers.add(provider);
@@ -156,7 +158,8 @@ final class ArtifactReader {
       Attributes manifest,
       Contents contents) {
     String fileName = String.valueOf(path.getFileName());
-    String name = descriptor != null ? descriptor.name() : manifest.getValue("Automatic-Module-Name");
+    String name =
+        descriptor != null ? descriptor.name() : manifest.getValue("Automatic-Module-Name");
     if (name == null) {
       name = ModuleNames.nameOfFile(fileName);
     } else if (descriptor == null && !ModuleNames.isLegal(name)) {

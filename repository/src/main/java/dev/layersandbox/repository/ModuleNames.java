@@ -33,7 +33,9 @@ final class ModuleNames {
     StringJoiner name = new StringJoiner(".").setEmptyValue("unnamed");
     int start = 0;
     for (int i = 0; i <= text.length(); i++) {
-      if (i == text.length() || text.charAt(i) > 'z' || !Character.isLetterOrDigit(text.charAt(i))) {
+      if (i == text.length()
+          || text.charAt(i) > 'z'
+          || !Character.isLetterOrDigit(text.charAt(i))) {
         String part = text.substring(start, i);
         if (!part.isEmpty()) {
           name.add(isLegal(part) ? part : "_" + part);

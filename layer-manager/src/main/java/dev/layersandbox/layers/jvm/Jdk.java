@@ -1,0 +1,66 @@
+package dev.layersandbox.layers.jvm;
+
+import java.lang.module.ModuleFinder;
+import java.lang.module.ResolvedModule;
+import java.net.URI;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** The JDK's part of the boot layer. The rest of that layer is the host's, and stays hidden. */
+public final class Jdk {
+  @SuppressWarnings("deprecation") // feature() is not in Java 9.
+  public static final int RELEASE = Runtime.version().major();
+
+  private static final Map<String, Module> MODULES = new HashMap<>();
+  private static final Map<String, Module> PACKAGES = new HashMap<>(2048);
+
+  static {
+    for (ResolvedModule resolved : ModuleLayer.boot().configuration().modules()) {
+      Module module = ModuleLayer.boot().findModule(resolved.name()).get();
+      if (isCoreLoader(module.getClassLoader()) || isTool(resolved)) {
+        MODULES.put(module.getName(), module);
+        for (String packageName : module.getDescriptor().packages()) {
+          PACKAGES.put(packageName, module);
+        }
+      }
+    }
+  }
+
+  private Jdk() {}
+
+  /** The JDK's tools share the application class loader with the host. */
+  private static boolean isTool(ResolvedModule module) {
+    Optional<URI> location = module.reference().location();
+    return location.isPresent()
+        && "jrt".equals(location.get().getScheme())
+        && (module.name().startsWith("jdk.") || module.name().startsWith("java"));
+  }
+
+  /** Whether this is the bootstrap loader or the JDK's platform loader. */
+  public static boolean isCoreLoader(@Nullable ClassLoader loader) {
+    return loader == null || loader == ClassLoader.getPlatformClassLoader();
+  }
+
+  public static Collection<Module> modules() {
+    return Collections.unmodifiableCollection(MODULES.values());
+  }
+
+  public static @Nullable Module module(String name) {
+    return MODULES.get(name);
+  }
+
+  public static @Nullable Module ownerOf(String packageName) {
+    return PACKAGES.get(packageName);
+  }
+
+  /** Whether the JDK has this module but the JVM was started without it. */
+  public static boolean isUnresolved(String name) {
+    return (name.startsWith("jdk.") || name.startsWith("java"))
+        && !ModuleLayer.boot().findModule(name).isPresent()
+        && ModuleFinder.ofSystem().find(name).isPresent();
+  }
+}

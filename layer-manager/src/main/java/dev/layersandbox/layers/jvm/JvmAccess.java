@@ -1,0 +1,100 @@
+package dev.layersandbox.layers.jvm;
+
+import static java.lang.invoke.MethodType.methodType;
+
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles.Lookup;
+import java.lang.reflect.Constructor;
+import java.lang.reflect.Executable;
+import java.lang.reflect.Method;
+import java.util.Map;
+import java.util.Set;
+
+/** Changes to the JVM that have no public API. All but {@link #hasAgent} need the agent. */
+public final class JvmAccess {
+  private static final boolean HAS_AGENT = AgentLink.find() != null;
+
+  private JvmAccess() {}
+
+  public static boolean hasAgent() {
+    return HAS_AGENT;
+  }
+
+  /** Exports or opens a package of the boot layer. */
+  public static void grant(Module source, String packageName, Module target, boolean open) {
+    Map<String, Set<Module>> access = Map.of(packageName, Set.of(target));
+    AgentLink.instrumentation()
+        .redefineModule(source, Set.of(), access, open ? access : Map.of(), Set.of(), Map.of());
+  }
+
+  public static void addReads(Module source, Module target) {
+    AgentLink.instrumentation()
+        .redefineModule(source, Set.of(target), Map.of(), Map.of(), Set.of(), Map.of());
+  }
+
+  /** Exports or opens a package to the class path of every loader, present and future. */
+  public static void grantToAllUnnamed(Module source, String packageName, boolean open) {
+    String method = open ? "implAddOpensToAllUnnamed" : "implAddExportsToAllUnnamed";
+    run(
+        lookup ->
+            lookup
+                .findVirtual(Module.class, method, methodType(void.class, String.class))
+                .invoke(source, packageName));
+  }
+
+  /**
+   * Makes {@code loader} the system class loader. Like the JDK's own, it then has no name in stack
+   * traces; it must override {@code getName} to keep one for other uses.
+   */
+  public static void makeSystemLoader(ClassLoader loader) {
+    run(
+        lookup -> {
+          lookup.findStaticSetter(ClassLoader.class, "scl", ClassLoader.class).invoke(loader);
+          lookup.findSetter(ClassLoader.class, "name", String.class).invoke(loader, (String) null);
+        });
+  }
+
+  /** Lets {@code ServiceLoader} find the providers of the JDK's tool modules through a loader. */
+  public static void publishJdkTools(ClassLoader loader) {
+    run(
+        lookup -> {
+          Class<?> type = Class.forName("jdk.internal.module.ServicesCatalog");
+          Object catalog =
+              lookup
+                  .findStatic(type, "getServicesCatalog", methodType(type, ClassLoader.class))
+                  .invoke(loader);
+          MethodHandle register =
+              lookup.findVirtual(type, "register", methodType(void.class, Module.class));
+          for (Module module : Jdk.modules()) {
+            if (!Jdk.isCoreLoader(module.getClassLoader())) {
+              register.invoke(catalog, module);
+            }
+          }
+        });
+  }
+
+  /** Returns a handle that calls a member whatever its access, and adds no visible stack frame. */
+  public static MethodHandle unreflect(Executable member) {
+    try {
+      Lookup lookup = AgentLink.trustedLookup();
+      return member instanceof Method
+          ? lookup.unreflect((Method) member).asFixedArity()
+          : lookup.unreflectConstructor((Constructor<?>) member);
+    } catch (IllegalAccessException e) {
+      throw new IllegalStateException("The trusted lookup was refused " + member, e);
+    }
+  }
+
+  private static void run(Change change) {
+    Lookup lookup = AgentLink.trustedLookup();
+    try {
+      change.apply(lookup);
+    } catch (Throwable e) {
+      throw new IllegalStateException("The sandbox does not know the internals of this JDK", e);
+    }
+  }
+
+  private interface Change {
+    void apply(Lookup lookup) throws Throwable;
+  }
+}

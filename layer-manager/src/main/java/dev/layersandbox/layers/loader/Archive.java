@@ -1,0 +1,68 @@
+package dev.layersandbox.layers.loader;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.layersandbox.repository.Artifact;
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.URI;
+import java.net.URISyntaxException;
+import java.net.URL;
+import java.nio.file.Path;
+import java.security.CodeSigner;
+import java.util.jar.Manifest;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** An open jar or directory. Entry names are as a class loader gets them. Thread safe. */
+abstract class Archive implements Closeable {
+  final Path path;
+  final URL location;
+
+  Archive(Path realPath) throws IOException {
+    this.path = realPath;
+    // "!/" in a directory's name would end the file part of a jar: URL.
+    this.location = URI.create(realPath.toUri().toString().replace("!", "%21")).toURL();
+  }
+
+  static Archive open(Artifact artifact) throws IOException {
+    Path real = artifact.path().toRealPath();
+    return artifact.isDirectory()
+        ? new DirectoryArchive(real)
+        : new JarArchive(real, artifact.releases());
+  }
+
+  abstract @Nullable URL find(String name) throws IOException;
+
+  abstract @Nullable InputStream stream(String name) throws IOException;
+
+  abstract Stream<String> list() throws IOException;
+
+  /** Valid once the entry has been read to its end. */
+  CodeSigner @Nullable [] signers(String name) {
+    return null;
+  }
+
+  @Nullable Manifest manifest() throws IOException {
+    return null;
+  }
+
+  static String encode(String name) throws IOException {
+    try {
+      // Not toASCIIString, which would normalise accents and so name another entry.
+      String quoted = new URI(null, null, "/./" + name, null).getRawPath().substring(3);
+      StringBuilder ascii = new StringBuilder();
+      for (byte b : quoted.getBytes(UTF_8)) {
+        if (b >= 0) {
+          ascii.append((char) b);
+        } else {
+          ascii.append('%').append(Integer.toHexString(b & 0xff));
+        }
+      }
+      return ascii.toString();
+    } catch (URISyntaxException e) {
+      throw new IOException(name + " cannot be part of a URL", e);
+    }
+  }
+}

@@ -1,0 +1,99 @@
+package dev.layersandbox.layers.loader;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.URL;
+import java.nio.file.Path;
+import java.security.CodeSigner;
+import java.util.List;
+import java.util.jar.JarEntry;
+import java.util.jar.JarFile;
+import java.util.jar.Manifest;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A jar, open until its layer closes. Signatures are verified as entries are read. */
+final class JarArchive extends Archive {
+  private static final String VERSIONS = "META-INF/versions/";
+
+  private final JarFile jar;
+  private final List<Integer> releases;
+  private final JarUrlHandler handler;
+  private volatile boolean closed;
+
+  JarArchive(Path realPath, List<Integer> releases) throws IOException {
+    super(realPath);
+    this.jar = new JarFile(realPath.toFile(), true);
+    this.releases = releases;
+    this.handler = new JarUrlHandler(location + "!/", jar);
+  }
+
+  @Override
+  @Nullable URL find(String name) throws IOException {
+    JarEntry entry = entry(name);
+    if (entry == null) {
+      return null;
+    }
+    // A directory is found with or without its slash, and keeps the spelling that was asked for.
+    String real = entry.getName();
+    return handler.url(
+        entry.isDirectory() && !name.endsWith("/") ? real.substring(0, real.length() - 1) : real);
+  }
+
+  @Override
+  @Nullable InputStream stream(String name) throws IOException {
+    JarEntry entry = entry(name);
+    return entry == null ? null : jar.getInputStream(entry);
+  }
+
+  @Override
+  Stream<String> list() {
+    return jar.stream()
+        .map(JarEntry::getName)
+        .flatMap(
+            name ->
+                releases.isEmpty() || !name.startsWith(VERSIONS)
+                    ? Stream.of(name)
+                    : unversioned(name))
+        .distinct();
+  }
+
+  private Stream<String> unversioned(String name) {
+    return releases.stream()
+        .map(release -> VERSIONS + release + "/")
+        .filter(prefix -> name.startsWith(prefix) && !name.equals(prefix))
+        .map(prefix -> name.substring(prefix.length()));
+  }
+
+  @Override
+  CodeSigner @Nullable [] signers(String name) {
+    JarEntry entry = entry(name);
+    return entry == null ? null : entry.getCodeSigners();
+  }
+
+  @Override
+  @Nullable Manifest manifest() throws IOException {
+    return jar.getManifest();
+  }
+
+  private @Nullable JarEntry entry(String name) {
+    if (closed) {
+      return null;
+    }
+    if (!releases.isEmpty() && !name.startsWith("META-INF/")) {
+      for (int release : releases) {
+        JarEntry versioned = jar.getJarEntry(VERSIONS + release + "/" + name);
+        if (versioned != null && !versioned.isDirectory()) {
+          return versioned;
+        }
+      }
+    }
+    return jar.getJarEntry(name);
+  }
+
+  @Override
+  public void close() throws IOException {
+    closed = true;
+    jar.close();
+  }
+}

@@ -1,0 +1,258 @@
+package dev.layersandbox.layers.loader;
+
+import dev.layersandbox.layers.jvm.Jdk;
+import dev.layersandbox.layers.plan.Host;
+import dev.layersandbox.layers.plan.LoaderPlan;
+import dev.layersandbox.layers.plan.PlannedModule;
+import dev.layersandbox.layers.plan.Route;
+import dev.layersandbox.repository.Artifact;
+import java.io.IOException;
+import java.net.URL;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Enumeration;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One of a layer's two class loaders. It searches the JDK, the shared API, its own modules, the
+ * modules that they read, its class path, and then each loader upstream.
+ *
+ * <p>Guests can reach this object, so all that could change it is package-private.
+ */
+final class LayerLoader extends DefiningLoader {
+  private static final String SERVICES = "META-INF/services/";
+
+  static {
+    registerAsParallelCapable();
+  }
+
+  final LoaderPlan plan;
+  final List<LayerLoader> upstream;
+
+  /** Packages that an add-reads brought from a loader that need not be upstream. */
+  final Map<String, LayerLoader> addedRoutes = new ConcurrentHashMap<>(0);
+
+  private final Host host;
+  private final Map<Artifact, Archive> archives;
+  private final Resources resources = new Resources(this);
+
+  LayerLoader(
+      LoaderPlan plan,
+      ClassLoader parent,
+      List<LayerLoader> upstream,
+      Host host,
+      Map<Artifact, Archive> archives) {
+    super(plan.name, parent);
+    this.plan = plan;
+    this.upstream = upstream;
+    this.host = host;
+    this.archives = archives;
+  }
+
+  Archive archive(Artifact artifact) {
+    return Objects.requireNonNull(archives.get(artifact));
+  }
+
+  /** The name field is set while the constructor asks, and is cleared for the system loader. */
+  @Override
+  public String getName() {
+    String name = super.getName();
+    return name != null ? name : plan.name;
+  }
+
+  @Override
+  public String toString() {
+    return plan.name;
+  }
+
+  @Override
+  protected Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {
+    Class<?> type = search(name);
+    if (type == null) {
+      // Agents, such as a mocking library's, add classes to the bootstrap loader.
+      type = Class.forName(name, false, null);
+    }
+    return type;
+  }
+
+  private @Nullable Class<?> search(String name) throws ClassNotFoundException {
+    if (name.indexOf('/') >= 0 || name.startsWith("[")) {
+      throw new ClassNotFoundException(name);
+    }
+    Class<?> type = findLoadedClass(name);
+    if (type != null) {
+      return type;
+    }
+    String packageName = packageOf(name);
+    Module outer = outerOwner(packageName);
+    if (outer != null) {
+      return Class.forName(name, false, outer.getClassLoader());
+    }
+    type = findHere(name, packageName);
+    for (int i = 0; type == null && i < upstream.size() && ownModule(packageName) == null; i++) {
+      type = upstream.get(i).findHere(name, packageName);
+    }
+    return type;
+  }
+
+  /** Returns the JDK's or the host's module, if the package can come from nowhere else. */
+  @Nullable Module outerOwner(String packageName) {
+    Class<?> shared = host.shared(packageName);
+    return shared != null ? shared.getModule() : Jdk.ownerOf(packageName);
+  }
+
+  @Nullable PlannedModule ownModule(String packageName) {
+    PlannedModule module = plan.route(packageName).module();
+    return module != null && module.loader == plan ? module : null;
+  }
+
+  /** Follows this loader's own route, without going on upstream. */
+  private @Nullable Class<?> findHere(String name, String packageName)
+      throws ClassNotFoundException {
+    Class<?> loaded = findLoadedClass(name);
+    if (loaded != null && loaded.getClassLoader() == this) {
+      return loaded;
+    }
+    Route route = plan.route(packageName);
+    PlannedModule module = route.module();
+    if (module != null && module.loader == plan) {
+      return define(name, packageName, archive(module.artifact()), true);
+    }
+    LayerLoader exporter = module == null ? addedRoutes.get(packageName) : upstreamLoader(module);
+    Class<?> imported = exporter == null ? null : exporter.findHere(name, packageName);
+    return imported != null ? imported : findOnClassPath(name, packageName);
+  }
+
+  private @Nullable LayerLoader upstreamLoader(PlannedModule module) {
+    for (LayerLoader loader : upstream) {
+      if (loader.plan == module.loader) {
+        return loader;
+      }
+    }
+    return null;
+  }
+
+  private @Nullable Class<?> findOnClassPath(String name, String packageName)
+      throws ClassNotFoundException {
+    for (Artifact artifact : plan.route(packageName).artifacts()) {
+      // An explicit module has only the packages that it declares.
+      if (!artifact.descriptor().isPresent() || plan.classPath().contains(artifact)) {
+        Class<?> type = define(name, packageName, archive(artifact), false);
+        if (type != null) {
+          return type;
+        }
+      }
+    }
+    return null;
+  }
+
+  @Override
+  protected Class<?> findClass(String name) throws ClassNotFoundException {
+    String packageName = packageOf(name);
+    Class<?> type = outerOwner(packageName) == null ? findHere(name, packageName) : null;
+    if (type == null) {
+      throw new ClassNotFoundException(name);
+    }
+    return type;
+  }
+
+  @Override
+  protected @Nullable Class<?> findClass(@Nullable String moduleName, String name) {
+    PlannedModule module = ownModule(packageOf(name));
+    try {
+      return Objects.equals(moduleName, module == null ? null : module.name())
+          ? findClass(name)
+          : null;
+    } catch (ClassNotFoundException e) {
+      if (e.getCause() instanceof IOException) {
+        throw new NoClassDefFoundError(e.getMessage());
+      }
+      return null;
+    }
+  }
+
+  @Override
+  protected @Nullable URL findResource(@Nullable String moduleName, String name)
+      throws IOException {
+    if (moduleName == null) {
+      return first(resources.onClassPath(name));
+    }
+    PlannedModule module = plan.module(moduleName);
+    return module == null ? null : archive(module.artifact()).find(name);
+  }
+
+  @Override
+  protected @Nullable URL findResource(String name) {
+    try {
+      return first(resources.own(name, true));
+    } catch (IOException unreadable) {
+      return null;
+    }
+  }
+
+  @Override
+  protected Enumeration<URL> findResources(String name) throws IOException {
+    return Collections.enumeration(resources.own(name, false));
+  }
+
+  @Override
+  public @Nullable URL getResource(String name) {
+    try {
+      return first(searchResources(name, true));
+    } catch (IOException unreadable) {
+      return null;
+    }
+  }
+
+  @Override
+  public Enumeration<URL> getResources(String name) throws IOException {
+    return Collections.enumeration(searchResources(name, false));
+  }
+
+  private List<URL> searchResources(String name, boolean firstOnly) throws IOException {
+    List<URL> found = new ArrayList<>(resources.outer(name));
+    if (found.isEmpty() || !firstOnly) {
+      found.addAll(resources.own(name, firstOnly));
+    }
+    for (int i = 0; i < upstream.size() && (found.isEmpty() || !firstOnly); i++) {
+      List<URL> inherited = upstream.get(i).resources.own(name, firstOnly);
+      if (!inherited.isEmpty() && !isForAnotherVersion(name, upstream.get(i))) {
+        found.addAll(inherited);
+      }
+    }
+    if ((found.isEmpty() || !firstOnly) && outerOwner(Resources.packageOf(name)) == null) {
+      found.addAll(Collections.list(ClassLoader.getPlatformClassLoader().getResources(name)));
+    }
+    return found;
+  }
+
+  /** A parent's providers of its own copy of a service type would fail as "not a subtype" here. */
+  private boolean isForAnotherVersion(String resource, LayerLoader owner) {
+    if (!resource.startsWith(SERVICES)) {
+      return false;
+    }
+    try {
+      String service = resource.substring(SERVICES.length());
+      Class<?> theirs = owner.search(service);
+      return theirs != null && theirs != search(service);
+    } catch (ClassNotFoundException | LinkageError notAServiceFile) {
+      return false;
+    }
+  }
+
+  private static @Nullable URL first(List<URL> urls) {
+    return urls.isEmpty() ? null : urls.get(0);
+  }
+
+  static String packageOf(String className) {
+    return className.substring(0, Math.max(0, className.lastIndexOf('.')));
+  }
+
+  List<URL> classPathResources(String name) throws IOException {
+    return resources.onClassPath(name);
+  }
+}

@@ -1,0 +1,224 @@
+package dev.layersandbox.layers.loader;
+
+import dev.layersandbox.layers.jvm.Jdk;
+import dev.layersandbox.layers.jvm.JvmAccess;
+import dev.layersandbox.layers.plan.Host;
+import dev.layersandbox.layers.plan.LoaderPlan;
+import dev.layersandbox.layers.plan.PlannedModule;
+import dev.layersandbox.repository.Artifact;
+import java.io.Closeable;
+import java.io.IOException;
+import java.lang.module.Configuration;
+import java.lang.module.ModuleFinder;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One side of a running layer: its loader, its modules and the power to change them. Guests never
+ * get this object.
+ *
+ * <p>Each side has its own {@code ModuleLayer}. With one for both, {@code ServiceLoader} would find
+ * every provider twice, once through each loader.
+ */
+public final class LoadedSide implements Closeable {
+  final LayerLoader loader;
+  private final Map<Artifact, Archive> archives = new HashMap<>();
+  private final Map<String, ModuleLayer.Controller> controllers = new HashMap<>();
+
+  /** This side's module layer or, if it has no modules, the nearest ones upstream. */
+  private List<ModuleLayer> nearestLayers;
+
+  private @Nullable ModuleLayer emptyLayer;
+
+  /** Defines the loader and its modules. {@code sides} has every side upstream. */
+  public LoadedSide(LoaderPlan plan, Host host, Function<LoaderPlan, LoadedSide> sides)
+      throws IOException {
+    Set<ModuleLayer> inherited = new LinkedHashSet<>();
+    for (LoaderPlan parent : plan.parents) {
+      inherited.addAll(sides.apply(parent).nearestLayers);
+    }
+    nearestLayers = new ArrayList<>(inherited);
+    List<LayerLoader> upstream = new ArrayList<>();
+    for (LoaderPlan other : plan.upstream) {
+      upstream.add(sides.apply(other).loader);
+    }
+    // The last parent's chain is the tail of the search order; ProviderRelay supplies the head.
+    LayerLoader last =
+        plan.parents.isEmpty()
+            ? null
+            : sides.apply(plan.parents.get(plan.parents.size() - 1)).loader;
+    loader = new LayerLoader(plan, last == null ? jdkLoader() : last, upstream, host, archives);
+    boolean defined = false;
+    try {
+      for (Artifact artifact : plan.artifacts()) {
+        archives.put(artifact, Archive.open(artifact));
+      }
+      defineModules(plan);
+      addReads(plan, host, sides);
+      if (last == null && JvmAccess.hasAgent()) {
+        JvmAccess.publishJdkTools(loader);
+      }
+      for (int i = 0; last != null && upstream.get(i) != last; i++) {
+        ProviderRelay.publish(sides.apply(upstream.get(i).plan), loader, i);
+      }
+      defined = true;
+    } finally {
+      if (!defined) {
+        close();
+      }
+    }
+  }
+
+  /**
+   * Without the agent, providers in the JDK's tool modules are found only if their loader is in the
+   * chain. It would bring along any that the host's modules have, and then it stays out.
+   */
+  private static ClassLoader jdkLoader() {
+    ClassLoader chosen = ClassLoader.getPlatformClassLoader();
+    if (JvmAccess.hasAgent()) {
+      return chosen;
+    }
+    for (Module module : ModuleLayer.boot().modules()) {
+      if (!Jdk.isCoreLoader(module.getClassLoader())
+          && !module.getDescriptor().provides().isEmpty()) {
+        if (Jdk.module(module.getName()) == null) {
+          return ClassLoader.getPlatformClassLoader();
+        }
+        chosen = module.getClassLoader();
+      }
+    }
+    return chosen;
+  }
+
+  private void defineModules(LoaderPlan plan) {
+    List<ArchiveModule> apart = new ArrayList<>();
+    List<ArchiveModule> together = new ArrayList<>();
+    for (PlannedModule module : plan.modules()) {
+      (plan.automaticModulesApart() && module.descriptor.isAutomatic() ? apart : together)
+          .add(new ArchiveModule(module.descriptor, loader.archive(module.artifact())));
+    }
+    if (!apart.isEmpty()) {
+      nearestLayers.add(0, defineLayer(apart, List.of()));
+    }
+    if (!together.isEmpty()) {
+      nearestLayers = List.of(defineLayer(together, nearestLayers));
+    }
+  }
+
+  private ModuleLayer defineLayer(List<ArchiveModule> modules, List<ModuleLayer> parentLayers) {
+    ModuleLayer.Controller controller = define(modules, parentLayers, name -> loader);
+    for (ArchiveModule module : modules) {
+      controllers.put(module.descriptor().name(), controller);
+    }
+    return controller.layer();
+  }
+
+  static ModuleLayer.Controller define(
+      List<ArchiveModule> modules,
+      List<ModuleLayer> parentLayers,
+      Function<String, ClassLoader> loaders) {
+    List<ModuleLayer> layers = parentLayers.isEmpty() ? List.of(ModuleLayer.boot()) : parentLayers;
+    List<Configuration> configurations = new ArrayList<>();
+    for (ModuleLayer layer : layers) {
+      configurations.add(layer.configuration());
+    }
+    List<String> roots = new ArrayList<>();
+    for (ArchiveModule module : modules) {
+      roots.add(module.descriptor().name());
+    }
+    Configuration configuration =
+        Configuration.resolve(
+            ArchiveModule.finder(modules), configurations, ModuleFinder.of(), roots);
+    return ModuleLayer.defineModules(configuration, layers, loaders);
+  }
+
+  /** Adds the edges of the plan that the JDK's resolver does not know of. */
+  private void addReads(LoaderPlan plan, Host host, Function<LoaderPlan, LoadedSide> sides) {
+    for (PlannedModule planned : plan.modules()) {
+      Module module = module(planned);
+      for (PlannedModule read : planned.reads()) {
+        if (read.loader != null) {
+          LoadedSide side = read.loader == plan ? this : sides.apply(read.loader);
+          controller(planned).addReads(module, side.module(read));
+          // Under java, the plain jars beside an automatic module would be automatic and read too.
+          if (read.descriptor.isAutomatic()) {
+            controller(planned).addReads(module, side.loader.getUnnamedModule());
+          }
+        }
+      }
+      for (Class<?> shared : host.sharedTypes()) {
+        controller(planned).addReads(module, shared.getModule());
+      }
+    }
+  }
+
+  public ClassLoader loader() {
+    return loader;
+  }
+
+  public Module module(PlannedModule planned) {
+    return controller(planned).layer().findModule(planned.name()).get();
+  }
+
+  public ModuleLayer.Controller controller(PlannedModule planned) {
+    return Objects.requireNonNull(controllers.get(planned.name()));
+  }
+
+  /** Returns a module layer from which every module that this side sees can be found. */
+  public synchronized ModuleLayer moduleLayer() {
+    if (controllers.isEmpty() || nearestLayers.size() > 1) {
+      if (emptyLayer == null) {
+        emptyLayer = define(List.of(), nearestLayers, name -> loader).layer();
+      }
+      return emptyLayer;
+    }
+    return nearestLayers.get(0);
+  }
+
+  /** Sends packages to another side, unless this side's plan already has a module for them. */
+  public void route(Set<String> packages, LoadedSide exporter) {
+    for (String packageName : exporter == this ? Set.<String>of() : packages) {
+      loader.addedRoutes.putIfAbsent(packageName, exporter.loader);
+    }
+  }
+
+  /** Returns the names of the classes that this side holds, for a message about a missing one. */
+  public List<String> classNames() throws IOException {
+    List<String> names = new ArrayList<>();
+    for (Archive archive : archives.values()) {
+      try (Stream<String> entries = archive.list()) {
+        entries
+            .limit(100_000)
+            .filter(name -> name.endsWith(".class"))
+            .forEach(
+                name ->
+                    names.add(
+                        name.substring(0, name.length() - ".class".length()).replace('/', '.')));
+      }
+    }
+    return names;
+  }
+
+  @Override
+  public void close() throws IOException {
+    IOException failure = null;
+    for (Archive archive : archives.values()) {
+      try {
+        archive.close();
+      } catch (IOException e) {
+        failure = e;
+      }
+    }
+    if (failure != null) {
+      throw failure;
+    }
+  }
+}

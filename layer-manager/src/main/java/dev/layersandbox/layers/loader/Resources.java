@@ -1,0 +1,97 @@
+package dev.layersandbox.layers.loader;
+
+import dev.layersandbox.layers.jvm.Jdk;
+import dev.layersandbox.layers.plan.PlannedModule;
+import dev.layersandbox.repository.Artifact;
+import java.io.IOException;
+import java.lang.module.ModuleDescriptor;
+import java.net.URL;
+import java.nio.file.Files;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Finds one loader's resources, and applies the encapsulation of its modules. */
+final class Resources {
+  private final LayerLoader loader;
+
+  Resources(LayerLoader loader) {
+    this.loader = loader;
+  }
+
+  static String packageOf(String resource) {
+    return Artifact.folderOf(resource).replace('/', '.');
+  }
+
+  /** Returns what the JDK or the host has, if the name is in one of their packages. */
+  List<URL> outer(String name) throws IOException {
+    String packageName = packageOf(name);
+    Module owner = loader.outerOwner(packageName);
+    if (owner == null) {
+      return List.of();
+    }
+    ClassLoader outer = owner.getClassLoader();
+    List<URL> urls =
+        Collections.list(
+            (outer == null ? ClassLoader.getPlatformClassLoader() : outer).getResources(name));
+    if (Jdk.ownerOf(packageName) != null) {
+      // The loader of the JDK's tools has the host's class path as well.
+      urls.removeIf(url -> !url.getProtocol().equals("jrt"));
+    }
+    return urls;
+  }
+
+  /** Returns what the loader's modules and class path have and anyone may see. */
+  List<URL> own(String name, boolean firstOnly) throws IOException {
+    List<URL> urls = new ArrayList<>();
+    // The JDK's rule, by which the directory a/b/ is in no package but a/b is in package a.
+    PlannedModule owner = name.endsWith("/") ? null : loader.ownModule(packageOf(name));
+    for (Artifact artifact : loader.plan.route(packageOf(name)).artifacts()) {
+      Archive archive = loader.archive(artifact);
+      URL url = archive.find(name);
+      if (url != null && !isEncapsulated(archive, artifact, name, owner)) {
+        urls.add(url);
+        if (firstOnly) {
+          break;
+        }
+      }
+    }
+    return urls;
+  }
+
+  private boolean isEncapsulated(
+      Archive archive, Artifact artifact, String name, @Nullable PlannedModule owner)
+      throws IOException {
+    if (!artifact.descriptor().isPresent() || name.endsWith(".class")) {
+      return false;
+    }
+    if (artifact.isDirectory()
+        && !archive.path.resolve(name).equals(archive.path.resolve(name).normalize())) {
+      // "a/../secret/x" would be judged by another package than the one that it is in.
+      return true;
+    }
+    if (owner == null || owner.artifact() != artifact || owner.descriptor.isOpen()) {
+      return false;
+    }
+    for (ModuleDescriptor.Opens opens : owner.descriptor.opens()) {
+      if (!opens.isQualified() && opens.source().equals(packageOf(name))) {
+        return false;
+      }
+    }
+    return artifact.isDirectory()
+        ? !Files.isDirectory(archive.path.resolve(name))
+        : archive.find(name + "/") == null;
+  }
+
+  List<URL> onClassPath(String name) throws IOException {
+    List<URL> urls = new ArrayList<>();
+    for (Artifact artifact : loader.plan.classPath()) {
+      URL url = loader.archive(artifact).find(name);
+      if (url != null) {
+        urls.add(url);
+      }
+    }
+    return urls;
+  }
+}

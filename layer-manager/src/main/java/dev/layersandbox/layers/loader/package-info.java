@@ -1,0 +1,6 @@
+/**
+ * Class loaders and {@code ModuleLayer}s that obey a plan. They decide nothing themselves. Each
+ * open jar belongs to one {@link dev.layersandbox.layers.loader.LayerLoader}. Uses {@code plan} and
+ * {@code jvm}.
+ */
+package dev.layersandbox.layers.loader;

@@ -1,0 +1,150 @@
+package dev.layersandbox.layers.plan;
+
+import dev.layersandbox.layers.spec.Problem;
+import dev.layersandbox.layers.spec.Problems;
+import dev.layersandbox.repository.Artifact;
+import dev.layersandbox.repository.Repository;
+import dev.layersandbox.repository.RepositoryException;
+import dev.layersandbox.repository.Version;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.StringJoiner;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+
+/** Finds module versions in the repositories, which it searches in order and by name only. */
+final class Catalog {
+  private final List<Repository> repositories;
+  private final Problems general;
+  private final Map<String, List<Artifact>> found = new HashMap<>();
+
+  Catalog(List<Repository> repositories, Problems general) {
+    this.repositories = repositories;
+    this.general = general;
+  }
+
+  /** Returns the highest release of the first repository that has the name, else its highest. */
+  @Nullable Artifact highest(String name) {
+    for (int index = 0; index < repositories.size(); index++) {
+      Artifact best = null;
+      for (Artifact candidate : versions(index, name)) {
+        if (best == null || isPreferred(candidate.version(), best.version())) {
+          best = candidate;
+        }
+      }
+      if (best != null) {
+        return exact(name, best.version());
+      }
+    }
+    return null;
+  }
+
+  private static boolean isPreferred(Version candidate, Version best) {
+    return candidate.isPreRelease() == best.isPreRelease()
+        ? candidate.compareTo(best) > 0
+        : best.isPreRelease();
+  }
+
+  @Nullable Artifact exact(String name, Version version) {
+    for (int index = 0; index < repositories.size(); index++) {
+      List<Artifact> matches = new ArrayList<>(versions(index, name));
+      matches.removeIf(artifact -> !artifact.version().equals(version));
+      // 1.0 equals 1.0.0, but the one spelled as asked is the one meant.
+      List<Artifact> spelled = new ArrayList<>(matches);
+      spelled.removeIf(artifact -> !artifact.version().toString().equals(version.toString()));
+      if (!matches.isEmpty()) {
+        return only(spelled.isEmpty() ? matches : spelled);
+      }
+    }
+    return null;
+  }
+
+  private Artifact only(List<Artifact> matches) {
+    Artifact first = matches.get(0);
+    for (Artifact other : matches) {
+      if (!isSame(first, other)) {
+        general
+            .error("", "two different files in one repository are " + first)
+            .with("one", first.path())
+            .with("other", other.path())
+            .fix("remove one, or list the right one by its path");
+      }
+    }
+    return first;
+  }
+
+  /** Whether two artifacts are one file, or copies of it. */
+  static boolean isSame(Artifact one, Artifact other) {
+    try {
+      return Files.isSameFile(one.path(), other.path())
+          || (!one.isDirectory()
+              && !other.isDirectory()
+              && Files.size(one.path()) == Files.size(other.path())
+              && Arrays.equals(Files.readAllBytes(one.path()), Files.readAllBytes(other.path())));
+    } catch (IOException gone) {
+      return false;
+    }
+  }
+
+  @Nullable Artifact coordinates(String coordinates) {
+    for (Repository repository : repositories) {
+      Optional<Artifact> artifact = repository.findCoordinates(coordinates, this::skip);
+      if (artifact.isPresent()) {
+        return artifact.get();
+      }
+    }
+    return null;
+  }
+
+  /** Adds to the report of a missing module what the repositories do have. */
+  void advise(Problem problem, String name, Set<String> otherNames) {
+    Map<String, Set<Version>> all = new TreeMap<>();
+    for (String other : otherNames) {
+      all.put(other, new TreeSet<>());
+    }
+    for (Repository repository : repositories) {
+      for (Artifact artifact : repository.list(alreadyReported -> {})) {
+        all.computeIfAbsent(artifact.name(), n -> new TreeSet<>()).add(artifact.version());
+      }
+    }
+    String closest = Problem.closest(name, all.keySet());
+    StringJoiner versions = new StringJoiner(", ", " (", ")").setEmptyValue("");
+    for (Version version : all.getOrDefault(closest, Set.of())) {
+      if (!version.toString().isEmpty()) {
+        versions.add(version.toString());
+      }
+    }
+    if (closest.isEmpty()) {
+      adviseAdding(problem);
+    } else if (closest.equals(name)) {
+      problem.with(
+          "available", versions.length() == 0 ? name + ", without a version" : name + versions);
+    } else {
+      problem.with("did you mean", closest + versions + "?");
+    }
+  }
+
+  void adviseAdding(Problem problem) {
+    if (!repositories.isEmpty()) {
+      problem.with("searched", repositories.toString().replaceAll("^\\[|]$", ""));
+    }
+    problem.fix("add its jar with \"sandbox repo add FILE\", or list the jar by its path");
+  }
+
+  private List<Artifact> versions(int repository, String name) {
+    return found.computeIfAbsent(
+        repository + "/" + name, key -> repositories.get(repository).find(name, this::skip));
+  }
+
+  private void skip(RepositoryException unreadable) {
+    general.warning("", "a repository's file was skipped: " + unreadable.getMessage());
+  }
+}

@@ -1,0 +1,117 @@
+package dev.layersandbox.layers.plan;
+
+import dev.layersandbox.layers.spec.Grants;
+import dev.layersandbox.layers.spec.Problems;
+import dev.layersandbox.repository.Artifact;
+import dev.layersandbox.repository.RepositoryException;
+import java.io.File;
+import java.io.IOException;
+import java.net.URL;
+import java.net.URLDecoder;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.StringTokenizer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Builds a loader's class path: each file once, and each jar followed by its {@code Class-Path}.
+ */
+final class ClassPath {
+  private final LoaderPlan loader;
+  private final Grants policy;
+  private final Problems problems;
+  private final Map<Path, Artifact> seen = new HashMap<>();
+
+  ClassPath(LoaderPlan loader, Grants policy, Problems problems) {
+    this.loader = loader;
+    this.policy = policy;
+    this.problems = problems;
+  }
+
+  void add(Listed listed) {
+    Deque<Artifact> pending = new ArrayDeque<>();
+    pending.push(listed.artifact);
+    while (!pending.isEmpty()) {
+      Artifact artifact = pending.pop();
+      Path real = existing(artifact.path());
+      if (real == null) {
+        problems.error(listed.place, artifact.path() + " does not exist");
+        continue;
+      }
+      Artifact earlier = seen.putIfAbsent(real, artifact);
+      if (artifact == listed.artifact) {
+        loader.fromManifests.remove(earlier);
+      } else if (earlier == null) {
+        loader.fromManifests.add(artifact);
+      }
+      if (earlier == null) {
+        loader.classPath.add(artifact);
+        List<Artifact> references = references(artifact, real, listed.place);
+        for (int i = references.size() - 1; i >= 0; i--) {
+          pending.push(references.get(i));
+        }
+      }
+    }
+  }
+
+  private List<Artifact> references(Artifact jar, Path realJar, String place) {
+    List<Artifact> references = new ArrayList<>();
+    StringTokenizer urls = new StringTokenizer(jar.attribute("Class-Path").orElse(""));
+    while (urls.hasMoreTokens()) {
+      String url = urls.nextToken();
+      Path target = resolve(realJar, url);
+      // As under java, a reference to nothing is ignored, and only a final slash means a directory.
+      if (target == null
+          || seen.containsKey(target)
+          || (Files.isDirectory(target) && !url.endsWith("/") && !url.endsWith("."))) {
+        continue;
+      }
+      boolean beside =
+          Files.isRegularFile(target)
+              && target.startsWith(Objects.requireNonNull(realJar.getParent()))
+              && target.toString().toLowerCase(Locale.ROOT).endsWith(".jar");
+      if (!beside && !policy.all) {
+        problems
+            .warning(place, "the Class-Path of " + jar.path() + " is not followed to " + target)
+            .with("because", "only jars under that jar's directory need no grant")
+            .fix("list it in the class path, or add --allow-read=" + target);
+        continue;
+      }
+      try {
+        references.add(Artifact.readPlain(target));
+      } catch (RepositoryException e) {
+        problems.warning(place, String.valueOf(e.getMessage())).with("named by", jar.path());
+      }
+    }
+    return references;
+  }
+
+  private static @Nullable Path resolve(Path jar, String reference) {
+    try {
+      URL url = new URL(jar.toUri().toURL(), reference);
+      if (!url.getProtocol().equals("file") || !url.getHost().isEmpty()) {
+        return null;
+      }
+      String path = URLDecoder.decode(url.getPath().replace("+", "%2B"), "UTF-8");
+      return existing(new File(path).toPath());
+    } catch (IOException | IllegalArgumentException malformed) {
+      return null;
+    }
+  }
+
+  private static @Nullable Path existing(Path path) {
+    try {
+      return path.toRealPath();
+    } catch (IOException missing) {
+      return null;
+    }
+  }
+}

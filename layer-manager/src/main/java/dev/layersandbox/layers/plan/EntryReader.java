@@ -1,0 +1,113 @@
+package dev.layersandbox.layers.plan;
+
+import dev.layersandbox.layers.spec.Entry;
+import dev.layersandbox.layers.spec.Problem;
+import dev.layersandbox.layers.spec.Problems;
+import dev.layersandbox.repository.Artifact;
+import dev.layersandbox.repository.RepositoryException;
+import dev.layersandbox.repository.Version;
+import java.io.IOException;
+import java.nio.file.DirectoryStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+
+/** Turns an entry into the artifacts that it stands for. */
+final class EntryReader {
+  private final Catalog catalog;
+  private final Problems problems;
+
+  EntryReader(Catalog catalog, Problems problems) {
+    this.catalog = catalog;
+    this.problems = problems;
+  }
+
+  /** With {@code asModules}, descriptors count and a directory of jars stands for those jars. */
+  List<Listed> read(Entry entry, boolean asModules) {
+    List<Listed> listed = new ArrayList<>();
+    if (entry.kind == Entry.Kind.MODULE || entry.kind == Entry.Kind.COORDINATES) {
+      addFromRepository(entry, listed);
+      return listed;
+    }
+    for (Path path : files(entry, asModules)) {
+      try {
+        listed.add(
+            new Listed(asModules ? Artifact.read(path) : Artifact.readPlain(path), entry.place));
+      } catch (RepositoryException e) {
+        String cause = String.valueOf(e.getMessage());
+        if (entry.optional && !Entry.hasFileSuffix(path.toString())) {
+          problems.warning(entry.place, cause);
+        } else if (cause.contains("\n")) {
+          problems.error(entry.place, cause);
+        } else {
+          problems.error(entry.place, cause).fix("download or build it again");
+        }
+      }
+    }
+    return listed;
+  }
+
+  private void addFromRepository(Entry entry, List<Listed> listed) {
+    boolean byName = entry.kind == Entry.Kind.MODULE;
+    Artifact artifact;
+    if (!byName) {
+      artifact = catalog.coordinates(entry.text);
+    } else if (entry.version().isEmpty()) {
+      artifact = catalog.highest(entry.moduleName());
+    } else {
+      artifact = catalog.exact(entry.moduleName(), Version.of(entry.version()));
+    }
+    if (artifact != null) {
+      listed.add(new Listed(artifact, entry.place));
+    } else if (byName) {
+      Problem problem =
+          problems.error(entry.place, "module " + entry + " is not in any repository");
+      catalog.advise(problem, entry.moduleName(), Set.of());
+    } else {
+      catalog.adviseAdding(problems.error(entry.place, entry + " is not in any repository"));
+    }
+  }
+
+  private List<Path> files(Entry entry, boolean asModules) {
+    Path path = entry.path();
+    if (!Files.exists(path)) {
+      if (entry.optional) {
+        problems.warning(entry.place, path + " does not exist");
+      } else {
+        problems.error(entry.place, path + " does not exist");
+      }
+      return List.of();
+    }
+    boolean wildcard = entry.kind == Entry.Kind.WILDCARD;
+    if (!wildcard && !(asModules && Files.isDirectory(path) && !isExplodedModule(path))) {
+      return List.of(path);
+    }
+    List<Path> files = new ArrayList<>();
+    try (DirectoryStream<Path> children = Files.newDirectoryStream(path)) {
+      for (Path child : children) {
+        if (isJar(child) || (asModules && isExplodedModule(child))) {
+          files.add(child);
+        }
+      }
+    } catch (IOException e) {
+      problems.error(entry.place, path + " cannot be listed (" + e + ")");
+    }
+    Collections.sort(files);
+    // A directory with no module in it holds classes, except on the module path.
+    return files.isEmpty() && !wildcard && !entry.optional ? List.of(path) : files;
+  }
+
+  private static boolean isExplodedModule(Path directory) {
+    return Files.isRegularFile(directory.resolve("module-info.class"));
+  }
+
+  /** macOS leaves a {@code ._x.jar} beside {@code x.jar} on foreign file systems. */
+  private static boolean isJar(Path file) {
+    String name = String.valueOf(file.getFileName()).toLowerCase(Locale.ROOT);
+    return name.endsWith(".jar") && !name.startsWith("._");
+  }
+}

@@ -1,0 +1,114 @@
+package dev.layersandbox.layers.plan;
+
+import dev.layersandbox.layers.jvm.Jdk;
+import dev.layersandbox.layers.spec.Problems;
+import java.lang.module.ModuleDescriptor.Requires;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeSet;
+
+/** Finds, all at once, what would make the JDK refuse a loader's modules. */
+final class GraphChecks {
+  private final LoaderPlan loader;
+  private final Problems problems;
+  private final Map<String, PlannedModule> packageOwners = new HashMap<>();
+  private final Set<List<PlannedModule>> reportedPairs = new HashSet<>();
+
+  GraphChecks(LoaderPlan loader, Problems problems) {
+    this.loader = loader;
+    this.problems = problems;
+  }
+
+  /** Service types can be judged only in a graph that lacks no module. */
+  void run(boolean complete) {
+    Cycles.order(loader.modules.keySet(), this::required, this::reportCycle);
+    for (PlannedModule module : loader.modules()) {
+      for (String packageName : new TreeSet<>(module.descriptor.packages())) {
+        if (packageName.startsWith("java.")
+            || packageName.equals("java")
+            || Jdk.ownerOf(packageName) != null) {
+          problems
+              .error(
+                  module.place,
+                  module + " has package " + packageName + ", which belongs to the JDK")
+              .fix("remove it, or list it in \"classpath\", where the JDK's package wins");
+          break;
+        }
+        claim(packageName, module, module);
+      }
+    }
+    for (PlannedModule module : loader.modules()) {
+      if (!module.descriptor.isAutomatic()) {
+        checkReads(module, complete);
+      }
+    }
+  }
+
+  private Set<String> required(String name) {
+    Set<String> names = new TreeSet<>();
+    for (Requires requires : Objects.requireNonNull(loader.module(name)).descriptor.requires()) {
+      names.add(requires.name());
+    }
+    return names;
+  }
+
+  private void reportCycle(List<String> cycle) {
+    problems
+        .error(
+            Objects.requireNonNull(loader.module(cycle.get(0))).place,
+            "modules require each other in a cycle")
+        .with("cycle", String.join(" -> ", cycle))
+        .fix("remove one of these requires, or list the jars in \"classpath\"");
+  }
+
+  private void checkReads(PlannedModule module, boolean complete) {
+    Map<String, PlannedModule> byName = new HashMap<>();
+    byName.put(module.name(), module);
+    Set<String> visiblePackages = new HashSet<>(module.descriptor.packages());
+    for (PlannedModule read : module.reads) {
+      Set<String> exported = read.exportsTo(module);
+      visiblePackages.addAll(exported);
+      PlannedModule twin = byName.putIfAbsent(read.name(), read);
+      if (twin != null) {
+        reportedPairs.add(List.of(twin, read));
+        reportedPairs.add(List.of(read, twin));
+        problems
+            .error(module.place, module + " would read two modules named " + read.name())
+            .with("one", twin.withLoader())
+            .with("other", read.withLoader())
+            .fix(
+                "keep one copy in a common parent, or list in this layer the module that passes it on");
+      } else if (read.loader != null && read.loader != loader) {
+        for (String packageName : new TreeSet<>(exported)) {
+          claim(packageName, read, module);
+        }
+      }
+    }
+    for (String service :
+        complete ? ModuleGraph.serviceTypes(module.descriptor) : Set.<String>of()) {
+      if (!visiblePackages.contains(ModuleGraph.packageOf(service))) {
+        problems
+            .error(
+                module.place,
+                module + " uses or provides " + service + ", but reads no module that exports it")
+            .fix("add that module to the layer, or list " + module.name() + " in \"classpath\"");
+      }
+    }
+  }
+
+  /** A loader can take a package from one module only. */
+  private void claim(String packageName, PlannedModule owner, PlannedModule wantedBy) {
+    PlannedModule earlier = packageOwners.putIfAbsent(packageName, owner);
+    if (earlier != null && earlier != owner && reportedPairs.add(List.of(earlier, owner))) {
+      problems
+          .error(wantedBy.place, "package " + packageName + " is in two modules")
+          .with("one", earlier.withLoader())
+          .with("other", owner.withLoader())
+          .fix("remove one, or list both in \"classpath\", where jars may share a package");
+    }
+  }
+}

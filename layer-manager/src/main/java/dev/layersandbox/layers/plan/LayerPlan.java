@@ -1,0 +1,70 @@
+package dev.layersandbox.layers.plan;
+
+import dev.layersandbox.layers.spec.LayerDefinition;
+import dev.layersandbox.repository.Artifact;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** The plan of one layer: its two loaders and what it runs. */
+public final class LayerPlan {
+  public final LayerDefinition definition;
+  public final List<LayerPlan> parents;
+  public final LoaderPlan platform;
+  public final LoaderPlan app;
+
+  @Nullable PlannedModule mainModule;
+  @Nullable Artifact mainJar;
+  String mainClass = "";
+
+  LayerPlan(LayerDefinition definition, List<LayerPlan> parents) {
+    this.definition = definition;
+    this.parents = Collections.unmodifiableList(parents);
+    List<LoaderPlan> parentLoaders = new ArrayList<>();
+    for (LayerPlan parent : parents) {
+      parentLoaders.add(parent.app);
+    }
+    this.platform = new LoaderPlan(definition.name + "/platform", parentLoaders);
+    this.app = new LoaderPlan(definition.name + "/app", List.of(platform));
+  }
+
+  public String name() {
+    return definition.name;
+  }
+
+  /** Returns the module that the main class must be in, if one was named. */
+  public @Nullable PlannedModule mainModule() {
+    return mainModule;
+  }
+
+  /** Returns the jar given to {@code -jar}. */
+  public @Nullable Artifact mainJar() {
+    return mainJar;
+  }
+
+  /** Empty if the layer has no main. */
+  public String mainClass() {
+    return mainClass;
+  }
+
+  public Set<LayerPlan> ancestors() {
+    Set<LayerPlan> all = new LinkedHashSet<>();
+    addAncestors(all);
+    return all;
+  }
+
+  private void addAncestors(Set<LayerPlan> all) {
+    for (LayerPlan parent : parents) {
+      if (all.add(parent)) {
+        parent.addAncestors(all);
+      }
+    }
+  }
+
+  boolean owns(PlannedModule module) {
+    return module.loader == app || module.loader == platform;
+  }
+}

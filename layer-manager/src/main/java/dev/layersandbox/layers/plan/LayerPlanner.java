@@ -1,0 +1,176 @@
+package dev.layersandbox.layers.plan;
+
+import dev.layersandbox.layers.jvm.Jdk;
+import dev.layersandbox.layers.spec.Entry;
+import dev.layersandbox.layers.spec.LayerDefinition;
+import dev.layersandbox.layers.spec.Main;
+import dev.layersandbox.layers.spec.Placed;
+import dev.layersandbox.layers.spec.Problems;
+import dev.layersandbox.repository.Artifact;
+import java.lang.module.ModuleDescriptor;
+import java.lang.module.ModuleFinder;
+import java.lang.module.ModuleReference;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Fills the plan of one layer whose parents are planned. */
+final class LayerPlanner {
+  private final LayerPlan layer;
+  private final LayerDefinition definition;
+  private final Surroundings around;
+  private final Problems problems;
+  private final EntryReader reader;
+  private final ModuleSources platform;
+  private final ModuleSources app;
+
+  LayerPlanner(LayerPlan layer, Surroundings around) {
+    this.layer = layer;
+    this.definition = layer.definition;
+    this.around = around;
+    this.problems = around.plan.problems.in(layer.name());
+    this.reader = new EntryReader(around.catalog, problems);
+    this.platform = new ModuleSources(reader, problems);
+    this.app = new ModuleSources(reader, problems);
+  }
+
+  void plan() {
+    int errorsBefore = problems.errorCount();
+    Main main = definition.main;
+    definition.platform.forEach(platform::list);
+    definition.modules.forEach(app::list);
+    if (main != null && main.module != null && !main.module.version().isEmpty()) {
+      app.list(main.module);
+    }
+    definition.modulePath.forEach(app::observe);
+    definition.addModules.forEach(this::addModule);
+
+    List<Listed> classPath = new ArrayList<>();
+    if (main != null && main.jar != null) {
+      classPath.addAll(reader.read(main.jar, false));
+      layer.mainJar = classPath.isEmpty() ? null : classPath.get(0).artifact;
+    }
+    for (Entry entry : definition.classpath) {
+      classPath.addAll(reader.read(entry, false));
+    }
+
+    Set<String> appSide = new HashSet<>(app.listed.keySet());
+    fill(layer.platform, platform, List.of(), appSide, errorsBefore);
+    Entry mainModule = main == null ? null : moduleOf(main);
+    if (mainModule != null
+        && (mainModule.version().isEmpty() || app.given.containsKey(mainModule.moduleName()))) {
+      app.needed.put(mainModule.moduleName(), mainModule.place);
+    }
+    fill(layer.app, app, classPath, Set.of(), errorsBefore);
+    if (main != null) {
+      chooseMainClass(main, mainModule);
+    }
+  }
+
+  private void addModule(Placed name) {
+    if (name.text.equals("ALL-MODULE-PATH")) {
+      app.observable.forEach(module -> app.needed.putIfAbsent(module, name.place));
+    } else if (name.text.equals("ALL-SYSTEM")) {
+      for (ModuleReference module : ModuleFinder.ofSystem().findAll()) {
+        if (!module.descriptor().name().contains(".incubator.")) {
+          app.needed.putIfAbsent(module.descriptor().name(), name.place);
+        }
+      }
+    } else if (!name.text.equals("ALL-DEFAULT")) {
+      problems.attempt(
+          name.place,
+          () -> {
+            Entry entry = Entry.module(name.text, name.place);
+            if (entry.version().isEmpty()) {
+              app.needed.putIfAbsent(name.text, name.place);
+            } else {
+              app.list(entry);
+            }
+          });
+    }
+  }
+
+  /**
+   * A bare name is a module if the layer has one so named, or if a repository has and it is no
+   * class name.
+   */
+  private @Nullable Entry moduleOf(Main main) {
+    if (!main.eitherOr) {
+      return main.module;
+    }
+    String name = main.className;
+    boolean isModule =
+        app.listed.containsKey(name)
+            || app.given.containsKey(name)
+            || app.plainNamed(name) != null
+            || layer.app.visible(name) != null
+            || Jdk.module(name) != null
+            || (!Character.isUpperCase(name.charAt(name.lastIndexOf('.') + 1))
+                && (definition.classpath.isEmpty() || around.catalog.highest(name) != null));
+    return isModule ? main.module : null;
+  }
+
+  private void fill(
+      LoaderPlan loader,
+      ModuleSources sources,
+      List<Listed> listed,
+      Set<String> hidden,
+      int errorsBefore) {
+    Surroundings seen = new Surroundings(around.plan, around.host, around.catalog, hidden);
+    Selection selection = Selection.of(loader, sources, seen, problems);
+    selection.chosen.forEach(
+        (name, module) -> {
+          Artifact artifact = module.artifact;
+          ModuleDescriptor descriptor =
+              artifact.descriptor().orElseGet(() -> AutomaticModules.describe(artifact));
+          loader.modules.put(name, new PlannedModule(descriptor, loader, artifact, module.place));
+        });
+    ModuleGraph.connect(loader, seen);
+    new GraphChecks(loader, problems).run(problems.errorCount() == errorsBefore);
+
+    ClassPath classPath = new ClassPath(loader, definition.policy, problems);
+    listed.forEach(classPath::add);
+    for (Listed jar : sources.plain) {
+      if (selection.chosen.get(jar.artifact.name()) != jar) {
+        classPath.add(jar);
+      }
+    }
+    loader.buildRoutes();
+  }
+
+  private void chooseMainClass(Main main, @Nullable Entry moduleEntry) {
+    if (layer.mainJar != null) {
+      layer.mainClass = layer.mainJar.attribute("Main-Class").orElse("").replace('/', '.');
+      if (layer.mainClass.isEmpty()) {
+        problems
+            .error(main.place, layer.mainJar.path() + " has no Main-Class in its manifest")
+            .fix("name the class: -cp " + main.jar + " CLASS");
+      }
+    } else if (moduleEntry == null) {
+      layer.mainClass = main.className;
+    } else {
+      String name = moduleEntry.moduleName();
+      PlannedModule module =
+          Jdk.module(name) != null ? around.host.module(name) : layer.app.visible(name);
+      if (module == null) {
+        return;
+      }
+      layer.mainModule = module;
+      boolean named = !main.eitherOr && !main.className.isEmpty();
+      layer.mainClass = named ? main.className : declaredMainClass(module);
+      if (layer.mainClass.isEmpty()) {
+        problems
+            .error(main.place, "module " + module + " names no main class")
+            .fix("write " + name + "/CLASS");
+      }
+    }
+  }
+
+  private static String declaredMainClass(PlannedModule module) {
+    String fromManifest =
+        module.loader == null ? "" : module.artifact().attribute("Main-Class").orElse("");
+    return module.descriptor.mainClass().orElse(fromManifest);
+  }
+}

@@ -1,0 +1,173 @@
+package dev.layersandbox.layers.plan;
+
+import dev.layersandbox.layers.jvm.JvmAccess;
+import dev.layersandbox.layers.spec.Directive;
+import dev.layersandbox.layers.spec.Directive.Kind;
+import dev.layersandbox.layers.spec.Problems;
+import dev.layersandbox.repository.Artifact;
+import java.lang.module.ModuleDescriptor;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.StringTokenizer;
+import org.jspecify.annotations.Nullable;
+
+/** Finds the modules at both ends of each add-opens, add-exports and add-reads. */
+final class LinkPlanner {
+  private final Plan plan;
+  private final Host host;
+
+  LinkPlanner(Plan plan, Host host) {
+    this.plan = plan;
+    this.host = host;
+  }
+
+  void plan() {
+    Set<LayerPlan> runningAncestors = new LinkedHashSet<>();
+    for (LayerPlan layer : plan.layers) {
+      runningAncestors.addAll(layer.ancestors());
+      for (Directive directive : layer.definition.directives) {
+        link(layer, directive, plan.problems.in(layer.name()), false);
+      }
+      linkSides(layer);
+      if (layer.mainJar != null) {
+        linkManifest(layer, layer.mainJar, "Add-Opens", Kind.OPENS);
+        linkManifest(layer, layer.mainJar, "Add-Exports", Kind.EXPORTS);
+      }
+    }
+    plan.layers.forEach(runningAncestors::remove);
+    // A running parent may name a module that only a new child has.
+    for (LayerPlan layer : runningAncestors) {
+      for (Directive directive : layer.definition.directives) {
+        link(layer, directive, plan.problems.in(layer.name()), true);
+      }
+    }
+  }
+
+  private void link(LayerPlan layer, Directive directive, Problems problems, boolean running) {
+    Problems reported = running ? problems.scratch() : problems;
+    for (PlannedModule source : find(layer, directive.module, directive, reported)) {
+      if (directive.kind != Kind.READS
+          && !source.descriptor.packages().contains(directive.packageName)) {
+        reported
+            .warning(
+                directive.place, "module " + source + " has no package " + directive.packageName)
+            .suggest(directive.packageName, source.descriptor.packages());
+        continue;
+      }
+      if (source.loader == null && !mayChangeBootLayer(layer, source, directive, reported)) {
+        continue;
+      }
+      for (String name : directive.targets) {
+        List<@Nullable PlannedModule> targets = new ArrayList<>();
+        if (name.equals(Directive.ALL_UNNAMED)) {
+          targets.add(null);
+        } else {
+          targets.addAll(find(layer, name, directive, reported));
+        }
+        for (PlannedModule target : targets) {
+          if (!running || isNew(source) || (target != null && isNew(target))) {
+            plan.links.add(new Link(directive.kind, source, directive.packageName, target, layer));
+          }
+        }
+      }
+    }
+  }
+
+  private boolean isNew(PlannedModule module) {
+    return plan.layers.stream().anyMatch(layer -> layer.owns(module));
+  }
+
+  private boolean mayChangeBootLayer(
+      LayerPlan layer, PlannedModule source, Directive directive, Problems problems) {
+    if (!JvmAccess.hasAgent()) {
+      problems
+          .error(directive.place, "changing module " + source + " takes the sandbox's agent")
+          .fix("start the JVM with -javaagent:lib/sandbox-agent.jar");
+      return false;
+    }
+    return true;
+  }
+
+  /** Looks in the layer, upwards, then in its descendants, then in the layers deployed with it. */
+  private List<PlannedModule> find(
+      LayerPlan layer, String name, Directive directive, Problems problems) {
+    PlannedModule visible = visible(layer, name);
+    if (visible != null) {
+      return List.of(visible);
+    }
+    List<PlannedModule> below = new ArrayList<>();
+    List<PlannedModule> beside = new ArrayList<>();
+    for (LayerPlan other : plan.layers) {
+      PlannedModule module = other.app.modules.getOrDefault(name, other.platform.module(name));
+      if (module != null) {
+        (other.ancestors().contains(layer) ? below : beside).add(module);
+      }
+    }
+    if (!below.isEmpty()) {
+      return below;
+    }
+    if (beside.size() > 1) {
+      problems
+          .error(directive.place, "several unrelated layers have a module " + name)
+          .with("one", beside.get(0).withLoader())
+          .with("other", beside.get(1).withLoader())
+          .fix("move this directive to the layer that is meant");
+      return List.of();
+    }
+    if (beside.isEmpty()) {
+      problems.warning(directive.place, "no layer has a module " + name);
+    }
+    return beside;
+  }
+
+  private @Nullable PlannedModule visible(LayerPlan layer, String name) {
+    PlannedModule module = host.module(name);
+    return module != null ? module : layer.app.visible(name);
+  }
+
+  /** The two sides are one layer, so a qualified export on the platform side reaches the app's. */
+  private void linkSides(LayerPlan layer) {
+    for (PlannedModule source : layer.platform.modules()) {
+      for (PlannedModule target : layer.app.modules()) {
+        for (ModuleDescriptor.Exports exports : source.descriptor.exports()) {
+          if (exports.targets().contains(target.name())) {
+            plan.links.add(new Link(Kind.EXPORTS, source, exports.source(), target, layer));
+          }
+        }
+        for (ModuleDescriptor.Opens opens : source.descriptor.opens()) {
+          if (opens.targets().contains(target.name())) {
+            plan.links.add(new Link(Kind.OPENS, source, opens.source(), target, layer));
+          }
+        }
+      }
+    }
+  }
+
+  /** As under {@code java}, what does not exist is ignored. */
+  private void linkManifest(LayerPlan layer, Artifact jar, String attribute, Kind kind) {
+    for (StringTokenizer items = new StringTokenizer(jar.attribute(attribute).orElse(""));
+        items.hasMoreTokens(); ) {
+      String item = items.nextToken();
+      String[] parts = item.split("/", -1);
+      PlannedModule source = parts.length == 2 ? visible(layer, parts[0]) : null;
+      if (source == null || !source.descriptor.packages().contains(parts[1])) {
+        continue;
+      }
+      if (layer.owns(source) || layer.definition.policy.all) {
+        plan.links.add(new Link(kind, source, parts[1], null, layer));
+      } else {
+        plan.problems
+            .in(layer.name())
+            .warning(
+                "",
+                attribute
+                    + " in "
+                    + jar.path()
+                    + " is ignored, because a jar grants itself nothing")
+            .fix("add --allow-unsafe if you trust it fully");
+      }
+    }
+  }
+}

@@ -1,0 +1,21 @@
+package dev.layersandbox.layers.plan;
+
+import dev.layersandbox.layers.spec.Problems;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+
+/** The plan of the layers that are deployed together. Only one without errors may be deployed. */
+public final class Plan {
+  /** Parents come before their children. */
+  public final List<LayerPlan> layers = new ArrayList<>();
+
+  public final List<Link> links = new ArrayList<>();
+  public final Problems problems = new Problems();
+
+  /** JDK modules that are needed but that this JVM was started without. Each is also an error. */
+  public final Set<String> unresolvedJdkModules = new TreeSet<>();
+
+  Plan() {}
+}

@@ -1,0 +1,76 @@
+package dev.layersandbox.layers.plan;
+
+import dev.layersandbox.repository.Artifact;
+import java.lang.module.ModuleDescriptor;
+import java.util.Collections;
+import java.util.LinkedHashSet;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** A named module of a layer or of the boot layer. Compared by identity, as modules are. */
+public final class PlannedModule {
+  public final ModuleDescriptor descriptor;
+
+  /** The loader that defines it; null in the boot layer. */
+  public final @Nullable LoaderPlan loader;
+
+  /** Where the user asked for it, or for the module that brought it. */
+  final String place;
+
+  final Set<PlannedModule> reads = new LinkedHashSet<>();
+
+  /** What a reader of this module reads as well. */
+  final Set<PlannedModule> implied = new LinkedHashSet<>();
+
+  private final @Nullable Artifact artifact;
+
+  PlannedModule(
+      ModuleDescriptor descriptor,
+      @Nullable LoaderPlan loader,
+      @Nullable Artifact artifact,
+      String place) {
+    this.descriptor = descriptor;
+    this.loader = loader;
+    this.artifact = artifact;
+    this.place = place;
+  }
+
+  public String name() {
+    return descriptor.name();
+  }
+
+  /** Only a layer's module has one. */
+  public Artifact artifact() {
+    return Objects.requireNonNull(artifact);
+  }
+
+  public Set<PlannedModule> reads() {
+    return Collections.unmodifiableSet(reads);
+  }
+
+  /** Returns the packages that {@code reader} may use if it reads this module. */
+  Set<String> exportsTo(PlannedModule reader) {
+    if (descriptor.isAutomatic()) {
+      return descriptor.packages();
+    }
+    Set<String> packages = new LinkedHashSet<>();
+    for (ModuleDescriptor.Exports exports : descriptor.exports()) {
+      if (!exports.isQualified()
+          || (loader == reader.loader && exports.targets().contains(reader.name()))) {
+        packages.add(exports.source());
+      }
+    }
+    return packages;
+  }
+
+  /** Names the module and its loader, where the name alone would be ambiguous. */
+  String withLoader() {
+    return this + " in " + (loader == null ? "the boot layer" : loader.name);
+  }
+
+  @Override
+  public String toString() {
+    return artifact == null ? name() : artifact.toString();
+  }
+}

@@ -1,0 +1,237 @@
+package dev.layersandbox.layers.plan;
+
+import dev.layersandbox.layers.jvm.Jdk;
+import dev.layersandbox.layers.spec.Problem;
+import dev.layersandbox.layers.spec.Problems;
+import dev.layersandbox.repository.Artifact;
+import dev.layersandbox.repository.Version;
+import java.lang.module.ModuleDescriptor;
+import java.lang.module.ModuleDescriptor.Provides;
+import java.lang.module.ModuleDescriptor.Requires;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Chooses the modules that one loader defines, and their versions.
+ *
+ * <p>The version that a {@code requires} was compiled against is known only once its module is
+ * chosen, and may change an earlier choice. So the walk repeats until the choices hold.
+ */
+final class Selection {
+  final Map<String, Listed> chosen = new LinkedHashMap<>();
+
+  private final LoaderPlan loader;
+  private final ModuleSources sources;
+  private final Surroundings around;
+  private final Problems problems;
+  private final Set<String> unresolvedJdkModules = new TreeSet<>();
+  private final Map<String, Version> preferred;
+  private final Map<String, Version> compiledAgainst = new HashMap<>();
+  private final Deque<Listed> pending = new ArrayDeque<>();
+  private final Map<String, Problem> missing = new LinkedHashMap<>();
+
+  private Selection(
+      LoaderPlan loader,
+      ModuleSources sources,
+      Surroundings around,
+      Problems problems,
+      Map<String, Version> preferred) {
+    this.loader = loader;
+    this.sources = sources;
+    this.around = around;
+    this.problems = problems;
+    this.preferred = preferred;
+  }
+
+  static Selection of(
+      LoaderPlan loader, ModuleSources sources, Surroundings around, Problems problems) {
+    Set<Map<String, Version>> tried = new HashSet<>();
+    Map<String, Version> preferred = new HashMap<>();
+    boolean circling = false;
+    while (true) {
+      Selection attempt = new Selection(loader, sources, around, problems.scratch(), preferred);
+      attempt.walk();
+      Map<String, Version> next = attempt.compiledAgainst;
+      circling |= !tried.add(preferred);
+      if (circling) {
+        // From here on versions only rise, so the search ends.
+        preferred.forEach((name, version) -> next.merge(name, version, Selection::higher));
+      }
+      if (next.equals(preferred)) {
+        attempt.explainMissing();
+        problems.addAll(attempt.problems);
+        around.plan.unresolvedJdkModules.addAll(attempt.unresolvedJdkModules);
+        return attempt;
+      }
+      preferred = next;
+    }
+  }
+
+  private static Version higher(Version one, Version other) {
+    return one.compareTo(other) >= 0 ? one : other;
+  }
+
+  private void walk() {
+    sources.listed.forEach((name, place) -> need(name, place, null));
+    sources.needed.forEach((name, place) -> need(name, place, null));
+    do {
+      while (!pending.isEmpty()) {
+        follow(pending.remove());
+      }
+      bindServices();
+    } while (!pending.isEmpty());
+  }
+
+  private void follow(Listed module) {
+    ModuleDescriptor descriptor = module.artifact.descriptor().orElse(null);
+    if (descriptor == null) {
+      return;
+    }
+    for (Requires requires : new TreeSet<>(descriptor.requires())) {
+      String name = requires.name();
+      // A plain jar is loaded either way, so even "requires static" makes it a module.
+      if (!requires.modifiers().contains(Requires.Modifier.STATIC)
+          || sources.plainNamed(name) != null) {
+        need(name, module.place, module.artifact);
+      }
+      if (requires.rawCompiledVersion().isPresent() && isOpenChoice(name)) {
+        Version version = Version.of(requires.rawCompiledVersion().get());
+        if (around.catalog.exact(name, version) != null) {
+          compiledAgainst.merge(name, version, Selection::higher);
+        }
+      }
+    }
+    // The JDK wants a service type in a module that this one reads, so this names its jar too.
+    for (String service : ModuleGraph.serviceTypes(descriptor)) {
+      for (Listed jar : sources.plain) {
+        if (jar.artifact.folders().contains(Artifact.folderOf(service.replace('.', '/') + ".class"))
+            && jar.artifact.packages().contains(ModuleGraph.packageOf(service))
+            && !descriptor.packages().contains(ModuleGraph.packageOf(service))
+            && Jdk.ownerOf(ModuleGraph.packageOf(service)) == null) {
+          need(jar.artifact.name(), jar.place, module.artifact);
+        }
+      }
+    }
+  }
+
+  private boolean isOpenChoice(String name) {
+    return (chosen.containsKey(name) || sources.listed.containsKey(name)) && own(name) == null;
+  }
+
+  private @Nullable Listed own(String name) {
+    Listed given = sources.given.get(name);
+    return given != null ? given : sources.plainNamed(name);
+  }
+
+  private void need(String name, String place, @Nullable Artifact requirer) {
+    if (chosen.containsKey(name) || around.host.module(name) != null) {
+      return;
+    }
+    Listed found = own(name);
+    if (found == null) {
+      if (!sources.listed.containsKey(name) && isInherited(name, place, requirer)) {
+        return;
+      }
+      found = fromElsewhere(name, place, requirer);
+    }
+    if (found != null) {
+      chosen.put(name, found);
+      pending.add(found);
+    }
+  }
+
+  private boolean isInherited(String name, String place, @Nullable Artifact requirer) {
+    List<PlannedModule> inherited = loader.inherited(name);
+    for (PlannedModule other : inherited) {
+      if (!other.artifact().version().equals(inherited.get(0).artifact().version())) {
+        report(place, "the parents hold module " + name + " in different versions", requirer)
+            .with("one", inherited.get(0).withLoader())
+            .with("other", other.withLoader())
+            .fix(
+                "list the version that this layer needs in its own \"modules\", as \""
+                    + other
+                    + "\"");
+        break;
+      }
+    }
+    return !inherited.isEmpty();
+  }
+
+  private @Nullable Listed fromElsewhere(String name, String place, @Nullable Artifact requirer) {
+    if (around.appSideModules.contains(name) && !sources.listed.containsKey(name)) {
+      report(
+              place,
+              "the platform side cannot see module " + name + ", which is on the app side",
+              requirer)
+          .fix("move " + name + " to \"platform\"");
+      return null;
+    }
+    Version version = preferred.get(name);
+    Artifact artifact =
+        version == null ? around.catalog.highest(name) : around.catalog.exact(name, version);
+    if (artifact == null) {
+      artifact = around.sharedApiModule(name);
+    }
+    if (artifact != null) {
+      return new Listed(artifact, place);
+    }
+    if (Jdk.isUnresolved(name)) {
+      unresolvedJdkModules.add(name);
+      report(place, "this JVM was started without the JDK's module " + name, requirer)
+          .fix("start it with --add-modules " + name);
+    } else if (!missing.containsKey(name)) {
+      missing.put(name, report(place, "module " + name + " is not in any repository", requirer));
+    }
+    return null;
+  }
+
+  private Problem report(String place, String cause, @Nullable Artifact requirer) {
+    Problem problem = problems.error(place, cause);
+    return requirer == null ? problem : problem.with("required by", requirer);
+  }
+
+  private void explainMissing() {
+    if (missing.isEmpty()) {
+      return;
+    }
+    Set<String> known = new HashSet<>(sources.given.keySet());
+    sources.plain.forEach(jar -> known.add(jar.artifact.name()));
+    for (PlannedModule module : around.outerModules(loader)) {
+      known.add(module.name());
+    }
+    missing.forEach((name, problem) -> around.catalog.advise(problem, name, known));
+  }
+
+  /** Entries are all roots, so only the module path has providers that are not chosen yet. */
+  private void bindServices() {
+    List<Listed> candidates = new ArrayList<>(sources.given.values());
+    candidates.removeIf(module -> chosen.containsKey(module.artifact.name()));
+    if (candidates.isEmpty()) {
+      return;
+    }
+    Set<String> used = new HashSet<>();
+    for (Listed module : chosen.values()) {
+      module.artifact.descriptor().ifPresent(descriptor -> used.addAll(descriptor.uses()));
+    }
+    for (PlannedModule module : around.outerModules(loader)) {
+      used.addAll(module.descriptor.uses());
+    }
+    for (Listed candidate : candidates) {
+      for (Provides provides :
+          candidate.artifact.descriptor().map(ModuleDescriptor::provides).orElse(Set.of())) {
+        if (used.contains(provides.service())) {
+          need(candidate.artifact.name(), candidate.place, null);
+        }
+      }
+    }
+  }
+}

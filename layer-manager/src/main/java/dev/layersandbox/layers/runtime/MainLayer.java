@@ -1,0 +1,73 @@
+package dev.layersandbox.layers.runtime;
+
+import dev.layersandbox.layers.jvm.JvmAccess;
+import dev.layersandbox.layers.plan.Link;
+import dev.layersandbox.layers.plan.LoaderPlan;
+import dev.layersandbox.layers.plan.Plan;
+import dev.layersandbox.layers.plan.PlannedModule;
+import dev.layersandbox.layers.spec.Directive;
+import dev.layersandbox.layers.spec.Entry;
+import dev.layersandbox.repository.Artifact;
+import java.io.File;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+
+/** Makes the JVM look as it would if {@code java} had started the main layer itself. */
+public final class MainLayer {
+  private MainLayer() {}
+
+  public static void install(
+      Deployment deployment, Plan plan, RunningLayer layer, List<String> arguments) {
+    ClassLoader loader = layer.app.loader();
+    JvmAccess.makeSystemLoader(loader);
+    Thread.currentThread().setContextClassLoader(loader);
+
+    System.setProperty("java.class.path", classPath(layer));
+    PlannedModule mainModule = layer.plan.mainModule();
+    Entry jar = Objects.requireNonNull(layer.plan.definition.main).jar;
+    String main =
+        jar != null
+            ? jar.text
+            : (mainModule == null ? "" : mainModule.name() + "/") + layer.plan.mainClass();
+    System.setProperty(
+        "sun.java.command", arguments.isEmpty() ? main : main + " " + String.join(" ", arguments));
+    if (mainModule != null) {
+      System.setProperty("jdk.module.main", mainModule.name());
+      System.setProperty("jdk.module.main.class", layer.plan.mainClass());
+    }
+    List<String> modulePath = new ArrayList<>();
+    for (Entry element : layer.plan.definition.modulePath) {
+      modulePath.add(element.text);
+    }
+    if (!modulePath.isEmpty()) {
+      System.setProperty("jdk.module.path", String.join(File.pathSeparator, modulePath));
+    }
+    layer.plan.definition.properties.forEach(System::setProperty);
+
+    // With no other layer to protect, ALL-UNNAMED includes the loaders that the program makes.
+    for (Link link : plan.layers.size() == 1 ? plan.links : List.<Link>of()) {
+      if (link.target == null && link.kind != Directive.Kind.READS) {
+        JvmAccess.grantToAllUnnamed(
+            deployment.module(link.source), link.packageName, link.kind == Directive.Kind.OPENS);
+      }
+    }
+  }
+
+  /** As under {@code java}, jars that a manifest brought are left for readers to follow. */
+  private static String classPath(RunningLayer layer) {
+    List<LoaderPlan> loaders = new ArrayList<>(List.of(layer.plan.app));
+    loaders.addAll(layer.plan.app.upstream);
+    Set<String> paths = new LinkedHashSet<>();
+    for (LoaderPlan loader : loaders) {
+      for (Artifact artifact : loader.artifacts()) {
+        if (!loader.isFromManifest(artifact)) {
+          paths.add(artifact.path().toString());
+        }
+      }
+    }
+    return String.join(File.pathSeparator, paths);
+  }
+}

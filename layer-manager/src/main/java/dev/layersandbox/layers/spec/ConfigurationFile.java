@@ -1,0 +1,146 @@
+package dev.layersandbox.layers.spec;
+
+import jakarta.json.stream.JsonParser.Event;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+
+/**
+ * A layer configuration, read strictly. Its layers are still builders, so flags can add to them.
+ */
+public final class ConfigurationFile {
+  static final List<String> TOP_KEYS = List.of("$schema", "version", "repositories", "layers");
+  static final List<String> LAYER_KEYS = new ArrayList<>(LayerDefinition.Builder.LIST_KEYS);
+  private static final int MAX_BYTES = 4 << 20;
+
+  static {
+    LAYER_KEYS.addAll(List.of("main", "delegation", "properties", "policy"));
+  }
+
+  /** Absolute directories. */
+  public final List<Placed> repositories = new ArrayList<>();
+
+  public final Map<String, LayerDefinition.Builder> layers = new LinkedHashMap<>();
+  private final Path base;
+  private final Problems problems = new Problems();
+
+  private ConfigurationFile(Path base) {
+    this.base = base;
+  }
+
+  /** Reads a file, or throws with every problem in it. */
+  public static ConfigurationFile read(Path file) {
+    byte[] content = content(file);
+    ConfigurationFile configuration =
+        new ConfigurationFile(Objects.requireNonNull(file.toAbsolutePath().getParent()));
+    configuration.readTop(JsonNode.parse(content, file.toString(), configuration.problems));
+    configuration.problems.throwIfAny();
+    return configuration;
+  }
+
+  private static byte[] content(Path file) {
+    try (InputStream in = Files.newInputStream(file)) {
+      // The size of a pipe is unknown, so the limit is checked while reading.
+      ByteArrayOutputStream content = new ByteArrayOutputStream();
+      byte[] buffer = new byte[8192];
+      for (int count = in.read(buffer); count >= 0; count = in.read(buffer)) {
+        content.write(buffer, 0, count);
+        if (content.size() > MAX_BYTES) {
+          throw new Problem(file.toString(), "the configuration is over the limit of 4 MB")
+              .exception();
+        }
+      }
+      if (content.size() == 0) {
+        throw new Problem(file.toString(), "the configuration is empty").exception();
+      }
+      return content.toByteArray();
+    } catch (NoSuchFileException e) {
+      throw new Problem(file.toString(), "there is no such configuration file").exception();
+    } catch (IOException e) {
+      throw new Problem(file.toString(), "the configuration cannot be read (" + e + ")")
+          .exception();
+    }
+  }
+
+  private void readTop(JsonNode root) {
+    JsonShapes shapes = new JsonShapes(problems);
+    Map<String, JsonNode> top = shapes.object(root, "a configuration", TOP_KEYS);
+    JsonNode schema = top.get("$schema");
+    if (schema != null) {
+      shapes.string(schema, "\"$schema\"", forEditors -> {});
+    }
+    JsonNode version = top.get("version");
+    if (version != null && !(version.kind == Event.VALUE_NUMBER && version.text.equals("1"))) {
+      shapes.wrong(version, "\"version\"", "the number 1, the format that this sandbox reads");
+    }
+    JsonNode directories = top.get("repositories");
+    if (directories != null) {
+      shapes.strings(
+          directories,
+          "repositories",
+          item ->
+              repositories.add(new Placed(Entry.resolve(base, item.text).toString(), item.place)));
+    }
+    JsonNode all = top.get("layers");
+    if (all != null) {
+      shapes
+          .object(all, "\"layers\"")
+          .forEach(
+              (name, node) -> {
+                String place = all.placeOfKey(name);
+                problems.attempt(
+                    place, () -> readLayer(new LayerDefinition.Builder(name, place), node));
+              });
+    }
+    if (layers.isEmpty() && problems.errorCount() == 0) {
+      problems
+          .error(root.place, "the configuration has no layer")
+          .fix("add \"layers\": { \"app\": { \"main\": \"module/class\" } }");
+    }
+  }
+
+  private void readLayer(LayerDefinition.Builder layer, JsonNode node) {
+    layers.put(layer.name, layer);
+    JsonShapes shapes = new JsonShapes(problems.in(layer.name));
+    for (Map.Entry<String, JsonNode> member :
+        shapes.object(node, "a layer", LAYER_KEYS).entrySet()) {
+      String key = member.getKey();
+      JsonNode value = member.getValue();
+      switch (key) {
+        case "main":
+          shapes.string(value, "\"main\"", main -> layer.main = Main.parse(main.text, main.place));
+          break;
+        case "delegation":
+          if (!value.text.equals("layer")) {
+            shapes.wrong(value, "\"delegation\"", "\"layer\"");
+          }
+          break;
+        case "properties":
+          shapes
+              .object(value, "\"properties\"")
+              .forEach(
+                  (name, property) ->
+                      shapes.string(
+                          property, "property " + name, v -> layer.property(name, v.text)));
+          break;
+        case "policy":
+          if (value.text.equals("all")) {
+            layer.policy = Grants.ALL;
+          } else {
+            shapes.wrong(value, "\"policy\"", "\"all\"");
+          }
+          break;
+        default:
+          shapes.strings(value, key, item -> layer.add(key, item.text, base, item.place));
+      }
+    }
+  }
+}

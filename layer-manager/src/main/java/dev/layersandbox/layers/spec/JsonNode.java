@@ -1,0 +1,139 @@
+package dev.layersandbox.layers.spec;
+
+import jakarta.json.Json;
+import jakarta.json.JsonException;
+import jakarta.json.stream.JsonLocation;
+import jakarta.json.stream.JsonParser;
+import jakarta.json.stream.JsonParser.Event;
+import jakarta.json.stream.JsonParsingException;
+import java.io.ByteArrayInputStream;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+
+/** A JSON value that knows its place in the file, which JSON-P's own tree forgets. */
+final class JsonNode {
+  private static final int MAX_DEPTH = 32;
+
+  final Event kind;
+  final String place;
+
+  /** The text of a string or a number. */
+  final String text;
+
+  final List<JsonNode> items = new ArrayList<>();
+  final Map<String, JsonNode> members = new LinkedHashMap<>();
+  private final Map<String, String> keyPlaces = new LinkedHashMap<>();
+
+  private JsonNode(Event kind, String place, String text) {
+    this.kind = kind;
+    this.place = place;
+    this.text = text;
+  }
+
+  /** Repeated keys go to {@code problems}; text that is not JSON is thrown at once. */
+  static JsonNode parse(byte[] content, String file, Problems problems) {
+    try (JsonParser parser = Json.createParser(new ByteArrayInputStream(content))) {
+      JsonNode root = new Reader(parser, file, problems).value(parser.next(), 0);
+      if (parser.hasNext()) {
+        throw new JsonParsingException("more text follows the first value", parser.getLocation());
+      }
+      return root;
+    } catch (JsonParsingException e) {
+      JsonLocation at = e.getLocation();
+      throw new Problem(
+              file + ":" + at.getLineNumber() + ":" + Math.max(1, at.getColumnNumber()),
+              "this is not valid JSON")
+          .with("cause", String.valueOf(e.getMessage()).replaceAll(" at \\(line no=[^)]*\\)", ""))
+          .with(
+              "note",
+              "JSON has double quotes, doubled backslashes, no comments and no comma before ] or }")
+          .exception();
+    } catch (JsonException e) {
+      throw new Problem(file, "this is not valid JSON")
+          .with("cause", String.valueOf(e.getMessage()))
+          .exception();
+    }
+  }
+
+  String placeOfKey(String key) {
+    return Objects.requireNonNull(keyPlaces.get(key));
+  }
+
+  /** Says what this is, for a message about what it should have been. */
+  String description() {
+    switch (kind) {
+      case START_OBJECT:
+        return "an object";
+      case START_ARRAY:
+        return "a list";
+      case VALUE_STRING:
+        return "the string \"" + text + "\"";
+      case VALUE_NUMBER:
+        return "the number " + text;
+      default:
+        return text;
+    }
+  }
+
+  private static final class Reader {
+    private final JsonParser parser;
+    private final String file;
+    private final Problems problems;
+
+    Reader(JsonParser parser, String file, Problems problems) {
+      this.parser = parser;
+      this.file = file;
+      this.problems = problems;
+    }
+
+    JsonNode value(Event event, int depth) {
+      JsonNode node = token(event);
+      if (depth > MAX_DEPTH) {
+        throw new Problem(node.place, "values nest deeper than the limit of " + MAX_DEPTH)
+            .exception();
+      }
+      if (event == Event.START_ARRAY) {
+        for (Event next = parser.next(); next != Event.END_ARRAY; next = parser.next()) {
+          node.items.add(value(next, depth + 1));
+        }
+      } else if (event == Event.START_OBJECT) {
+        for (Event next = parser.next(); next != Event.END_OBJECT; next = parser.next()) {
+          JsonNode key = token(next);
+          node.members.putIfAbsent(key.text, value(parser.next(), depth + 1));
+          String first = node.keyPlaces.putIfAbsent(key.text, key.place);
+          if (first != null) {
+            problems
+                .error(key.place, "key \"" + key.text + "\" is repeated")
+                .with("first at", first)
+                .fix("merge the two, or remove one");
+          }
+        }
+      }
+      return node;
+    }
+
+    /** The parser reports where a token ends; people look for where it starts. */
+    private JsonNode token(Event event) {
+      boolean quoted = event == Event.KEY_NAME || event == Event.VALUE_STRING;
+      String text = "{";
+      if (quoted || event == Event.VALUE_NUMBER) {
+        text = parser.getString();
+      } else if (event.name().startsWith("VALUE_")) {
+        text = event.name().substring("VALUE_".length()).toLowerCase(Locale.ROOT);
+      }
+      JsonLocation end = parser.getLocation();
+      long column = Math.max(1, end.getColumnNumber() - text.length() - (quoted ? 2 : 0));
+      String place = file + ":" + end.getLineNumber() + ":" + column;
+      if (text.indexOf('\uFFFD') >= 0) {
+        problems
+            .error(place, "\"" + text + "\" has bytes that are not UTF-8")
+            .fix("save the file as UTF-8");
+      }
+      return new JsonNode(event, place, text);
+    }
+  }
+}

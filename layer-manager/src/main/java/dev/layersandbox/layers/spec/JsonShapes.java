@@ -1,0 +1,68 @@
+package dev.layersandbox.layers.spec;
+
+import jakarta.json.stream.JsonParser.Event;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.function.Consumer;
+
+/** Takes JSON values apart, and reports each one that has the wrong shape. */
+final class JsonShapes {
+  private final Problems problems;
+
+  JsonShapes(Problems problems) {
+    this.problems = problems;
+  }
+
+  /** Returns the members of an object whose keys the user chooses. */
+  Map<String, JsonNode> object(JsonNode node, String what) {
+    if (node.kind != Event.START_OBJECT) {
+      wrong(node, what, "an object");
+    }
+    return node.members;
+  }
+
+  /** Returns the members whose keys are known. */
+  Map<String, JsonNode> object(JsonNode node, String what, Collection<String> keys) {
+    Map<String, JsonNode> known = new LinkedHashMap<>();
+    object(node, what)
+        .forEach(
+            (key, value) -> {
+              if (keys.contains(key)) {
+                known.put(key, value);
+              } else {
+                problems
+                    .error(node.placeOfKey(key), "unknown key \"" + key + "\"")
+                    .suggest(key, keys);
+              }
+            });
+    return known;
+  }
+
+  /** The action may refuse the text with an {@link IllegalArgumentException}. */
+  void string(JsonNode node, String what, Consumer<JsonNode> action) {
+    if (node.kind == Event.VALUE_STRING) {
+      problems.attempt(node.place, () -> action.accept(node));
+    } else if (node.kind == Event.START_OBJECT || node.kind == Event.START_ARRAY) {
+      wrong(node, what, "a string");
+    } else {
+      wrong(node, what, "a string").fix("write \"" + node.text + "\"");
+    }
+  }
+
+  void strings(JsonNode node, String key, Consumer<JsonNode> action) {
+    if (node.kind == Event.VALUE_STRING) {
+      wrong(node, "\"" + key + "\"", "a list").fix("write [\"" + node.text + "\"]");
+    } else if (node.kind != Event.START_ARRAY) {
+      wrong(node, "\"" + key + "\"", "a list of strings");
+    }
+    for (JsonNode item : node.items) {
+      string(item, "an item of \"" + key + "\"", action);
+    }
+  }
+
+  Problem wrong(JsonNode node, String what, String expected) {
+    return problems.error(
+        node.place, what + " must be " + expected + ", not " + node.description());
+  }
+}

@@ -1,0 +1,162 @@
+package dev.layersandbox.layers.tooling;
+
+import dev.layersandbox.layers.spec.ConfigurationFile;
+import dev.layersandbox.layers.spec.Entry;
+import dev.layersandbox.layers.spec.Grants;
+import dev.layersandbox.layers.spec.LayerDefinition;
+import dev.layersandbox.layers.spec.Main;
+import dev.layersandbox.layers.spec.Placed;
+import dev.layersandbox.layers.spec.Problem;
+import dev.layersandbox.layers.spec.Problems;
+import java.io.File;
+import java.nio.file.Path;
+import java.nio.file.Paths;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The flags of a run, added to its configuration. Each method takes a flag's value as typed. */
+public final class RunRequest {
+  private static final Path WORKING_DIRECTORY = Paths.get("");
+
+  private final List<Placed> repositories = new ArrayList<>();
+  final LayerDefinition.Builder layer;
+  private final Map<String, LayerDefinition.Builder> layers = new LinkedHashMap<>();
+  private final List<Placed> fileRepositories = new ArrayList<>();
+  private final boolean configured;
+  private final Problems problems = new Problems();
+
+  /** Flags add to the layer named here, or else to the one that has a main. */
+  public RunRequest(@Nullable Path configuration, @Nullable String layerName) {
+    configured = configuration != null;
+    if (configuration == null) {
+      try {
+        layer = new LayerDefinition.Builder(layerName == null ? "app" : layerName, "");
+      } catch (IllegalArgumentException e) {
+        throw new Problem("--layer", String.valueOf(e.getMessage())).exception();
+      }
+      layers.put(layer.name, layer);
+    } else {
+      ConfigurationFile file = ConfigurationFile.read(configuration);
+      layers.putAll(file.layers);
+      fileRepositories.addAll(file.repositories);
+      layer = choose(configuration, layerName);
+    }
+  }
+
+  private LayerDefinition.Builder choose(Path file, @Nullable String name) {
+    if (name != null) {
+      LayerDefinition.Builder named = layers.get(name);
+      if (named == null) {
+        throw new Problem("--layer", file + " has no layer \"" + name + "\"")
+            .suggest(name, layers.keySet())
+            .exception();
+      }
+      return named;
+    }
+    Map<String, LayerDefinition.Builder> withMain = new LinkedHashMap<>(layers);
+    withMain.values().removeIf(candidate -> candidate.main == null);
+    Map<String, LayerDefinition.Builder> candidates = withMain.isEmpty() ? layers : withMain;
+    if (candidates.size() > 1) {
+      throw new Problem(
+              file.toString(),
+              withMain.isEmpty() ? "no layer has a main" : "several layers have a main")
+          .fix("choose one with --layer: " + String.join(", ", candidates.keySet()))
+          .exception();
+    }
+    return candidates.values().iterator().next();
+  }
+
+  public void repository(Path directory) {
+    repositories.add(new Placed(directory.toString(), "--repository"));
+  }
+
+  public void classPath(String elements) {
+    for (String element : elements.split(File.pathSeparator, -1)) {
+      addPath(layer.classpath, element, "--class-path");
+    }
+  }
+
+  public void modulePath(String elements) {
+    for (String element : elements.split(File.pathSeparator, -1)) {
+      addPath(layer.modulePath, element, "--module-path");
+    }
+  }
+
+  private void addPath(List<Entry> entries, String element, String flag) {
+    problems.attempt(flag, () -> entries.add(Entry.path(element, WORKING_DIRECTORY, flag, true)));
+  }
+
+  public void addModules(String names) {
+    for (String name : names.split(",", -1)) {
+      if (!name.isEmpty()) {
+        layer.addModules.add(new Placed(name, "--add-modules"));
+      }
+    }
+  }
+
+  /** The key is {@code opens}, {@code exports} or {@code reads}. */
+  public void directive(String key, String text) {
+    String flag = "--add-" + key;
+    problems.attempt(flag, () -> layer.add(key, text, WORKING_DIRECTORY, flag));
+  }
+
+  /** Takes {@code name[=value]}. */
+  public void property(String assignment) {
+    String[] parts = assignment.split("=", 2);
+    problems.attempt("-D", () -> layer.property(parts[0], parts.length == 2 ? parts[1] : ""));
+  }
+
+  public void allowAll() {
+    layers.values().forEach(each -> each.policy = Grants.ALL);
+  }
+
+  public void mainModule(String text) {
+    problems.attempt("--module", () -> layer.main = Main.ofModule(text, "--module"));
+  }
+
+  public void mainJar(String file) {
+    problems.attempt(
+        "--jar",
+        () -> layer.main = Main.ofJar(Entry.path(file, WORKING_DIRECTORY, "--jar", false)));
+  }
+
+  /**
+   * Without a configuration, a class path or a module path, classes are where {@code java} looks.
+   */
+  public void mainClass(String name) {
+    layer.main = Main.ofClass(name, "");
+    if (!configured
+        && layer.classpath.isEmpty()
+        && layer.modulePath.isEmpty()
+        && layer.addModules.isEmpty()) {
+      String variable = System.getenv("CLASSPATH");
+      classPath(variable == null ? "" : variable);
+    }
+  }
+
+  public boolean hasMain() {
+    return layer.main != null;
+  }
+
+  List<Placed> namedRepositories() {
+    List<Placed> all = new ArrayList<>(repositories);
+    all.addAll(fileRepositories);
+    return all;
+  }
+
+  List<LayerDefinition> definitions() {
+    if (layer.main == null && problems.errorCount() == 0) {
+      problems
+          .error("", "there is nothing to run")
+          .fix(
+              "give --module MODULE[/CLASS], --jar FILE, a class name, or --config with a \"main\"");
+    }
+    problems.throwIfAny();
+    List<LayerDefinition> definitions = new ArrayList<>();
+    layers.values().forEach(each -> definitions.add(each.build()));
+    return definitions;
+  }
+}

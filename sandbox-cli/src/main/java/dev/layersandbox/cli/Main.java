@@ -1,0 +1,109 @@
+package dev.layersandbox.cli;
+
+import dev.layersandbox.layers.LayerException;
+import dev.layersandbox.repository.RepositoryException;
+import java.util.List;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ScopeType;
+import picocli.CommandLine.UnmatchedArgumentException;
+
+/** The {@code sandbox} command. */
+@Command(
+    name = "sandbox",
+    description = "Runs Java modules and ordinary jars in isolated layers.",
+    subcommands = {RunCommand.class, RepoCommand.class},
+    versionProvider = Main.BuildVersion.class)
+public final class Main {
+  static final int FOUND_SOMETHING = 1;
+  static final int FAILED = 2;
+  static final int COULD_NOT_START = 125;
+
+  @Option(
+      names = {"-h", "--help"},
+      usageHelp = true,
+      scope = ScopeType.INHERIT,
+      description = "Show this help.")
+  boolean help;
+
+  @Option(
+      names = {"-V", "--version"},
+      versionHelp = true,
+      description = "Show the version.")
+  boolean version;
+
+  private Main() {}
+
+  /**
+   * Whatever the application throws passes through here, so the JVM treats it as under {@code
+   * java}.
+   */
+  public static void main(String[] args) throws Throwable {
+    if (args.length == 0 || !args[0].equals("run")) {
+      System.exit(execute(args));
+    }
+    Application application;
+    try {
+      application = RunCommand.prepare(List.of(args).subList(1, args.length));
+    } catch (ParameterException e) {
+      explain(e);
+      System.exit(COULD_NOT_START);
+      return;
+    } catch (LayerException | RepositoryException e) {
+      System.err.println(e.getMessage());
+      System.exit(COULD_NOT_START);
+      return;
+    } catch (RuntimeException | LinkageError bug) {
+      // Status 1 would pass for the application's own.
+      bug.printStackTrace();
+      System.exit(COULD_NOT_START);
+      return;
+    }
+    application.run();
+  }
+
+  static int execute(String... args) {
+    return new CommandLine(new Main())
+        .setExpandAtFiles(false)
+        .setParameterExceptionHandler(
+            (e, given) -> {
+              explain(e);
+              return FAILED;
+            })
+        .setExecutionExceptionHandler(
+            (e, command, parsed) -> {
+              if (!(e instanceof RepositoryException)) {
+                throw e;
+              }
+              System.err.println(e.getMessage());
+              return FAILED;
+            })
+        .setExitCodeExceptionMapper(e -> FAILED)
+        .execute(args);
+  }
+
+  private static void explain(ParameterException e) {
+    System.err.println(e.getMessage());
+    if (e instanceof UnmatchedArgumentException
+        && !((UnmatchedArgumentException) e).getSuggestions().isEmpty()) {
+      System.err.println(
+          "  did you mean  " + ((UnmatchedArgumentException) e).getSuggestions().get(0) + "?");
+    }
+    String command = e.getCommandLine().getCommandSpec().qualifiedName();
+    System.err.println("  see  " + (command.equals("run") ? "sandbox run" : command) + " --help");
+  }
+
+  static final class BuildVersion implements CommandLine.IVersionProvider {
+    @Override
+    public String[] getVersion() {
+      return new String[] {
+        "sandbox "
+            + Main.class.getPackage().getImplementationVersion()
+            + " on Java "
+            + Runtime.version()
+      };
+    }
+  }
+}

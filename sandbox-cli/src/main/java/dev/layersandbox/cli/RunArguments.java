@@ -1,0 +1,109 @@
+package dev.layersandbox.cli;
+
+import dev.layersandbox.layers.LayerException;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.Set;
+import picocli.CommandLine;
+import picocli.CommandLine.Model.OptionSpec;
+
+/**
+ * Divides the words of a run between the sandbox, the JVM and the application, as {@code java}
+ * does.
+ */
+final class RunArguments {
+  private static final Set<String> MAINS = Set.of("-m", "--module", "-jar", "--jar");
+  private static final Set<String> ASSERTIONS =
+      Set.of(
+          "-ea",
+          "-da",
+          "-esa",
+          "-dsa",
+          "-enableassertions",
+          "-disableassertions",
+          "-enablesystemassertions",
+          "-disablesystemassertions");
+  private static final List<String> JVM_ONLY =
+      List.of("-X", "-verbose", "-agent", "-javaagent", "--enable-", "-server", "--patch-module");
+
+  final List<String> options = new ArrayList<>();
+  final List<String> properties = new ArrayList<>();
+  final List<String> jvmOptions = new ArrayList<>();
+
+  /** All that follows the options: perhaps a class name, then the application's arguments. */
+  final List<String> rest = new ArrayList<>();
+
+  /** Whether {@code --} ended the options. */
+  boolean separated;
+
+  /** Every word but the JVM's, with argument files expanded, since a pipe can be read only once. */
+  final List<String> forSecondJvm = new ArrayList<>();
+
+  private final Deque<String> pending;
+  private int alreadyExpanded;
+
+  RunArguments(List<String> given, CommandLine parser) {
+    pending = new ArrayDeque<>(given);
+    while (expand() && pending.element().startsWith("-")) {
+      String word = take();
+      if (word.startsWith("-J") && word.length() > 2) {
+        jvmOptions.add(word.substring(2));
+        continue;
+      }
+      if (ASSERTIONS.contains(word.split(":", 2)[0])) {
+        jvmOptions.add(word);
+        continue;
+      }
+      forSecondJvm.add(word);
+      if (word.equals("--")) {
+        separated = true;
+        break;
+      }
+      if (word.startsWith("-D")) {
+        properties.add(word.substring(2));
+        continue;
+      }
+      addOption(word, parser);
+      if (MAINS.contains(word.split("=", 2)[0])) {
+        break;
+      }
+    }
+    rest.addAll(pending);
+    forSecondJvm.addAll(pending);
+  }
+
+  private void addOption(String word, CommandLine parser) {
+    OptionSpec option = parser.getCommandSpec().optionsMap().get(word);
+    for (String prefix : JVM_ONLY) {
+      if (word.startsWith(prefix)) {
+        throw new LayerException(word + " is an option of the JVM\n  fix  write -J" + word);
+      }
+    }
+    options.add(word);
+    if (option != null && option.arity().min() > 0 && expand()) {
+      String value = take();
+      options.add(value);
+      forSecondJvm.add(value.startsWith("@") ? "@" + value : value);
+    }
+  }
+
+  /** Replaces an argument file at the front with its words, and says whether any word is left. */
+  private boolean expand() {
+    while (alreadyExpanded == 0 && !pending.isEmpty() && pending.element().startsWith("@")) {
+      String name = pending.remove().substring(1);
+      List<String> words = name.startsWith("@") ? List.of(name) : ArgumentFile.read(name);
+      for (int i = words.size() - 1; i >= 0; i--) {
+        pending.push(words.get(i));
+      }
+      alreadyExpanded = words.size();
+    }
+    return !pending.isEmpty();
+  }
+
+  private String take() {
+    alreadyExpanded = Math.max(0, alreadyExpanded - 1);
+    return pending.remove();
+  }
+}

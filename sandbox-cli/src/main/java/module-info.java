@@ -1,0 +1,11 @@
+/** The command line: arguments in, text out. */
+@org.jspecify.annotations.NullMarked
+module dev.layersandbox.cli {
+  requires dev.layersandbox.layers;
+  requires info.picocli;
+  requires java.management;
+  requires static org.jspecify;
+
+  opens dev.layersandbox.cli to
+      info.picocli;
+}
