@@ -100,7 +100,7 @@
           <systemPropertyVariables>
             <maven.repo.local>${settings.localRepository}</maven.repo.local>
             <sandbox.test.jdks>${sandbox.test.jdks}</sandbox.test.jdks>
-            <sandbox.test.checkout>${project.parent.basedir}</sandbox.test.checkout>
+            <sandbox.test.checkout>${project.basedir}/..</sandbox.test.checkout>
           </systemPropertyVariables>
         </configuration>
         <executions>

@@ -23,7 +23,7 @@ import java.util.concurrent.TimeUnit;
  * SANDBOX_HOME}. An argument that is a collection stands for its items.
  */
 final class Shell {
-  static final Path CHECKOUT = Path.of(System.getProperty("sandbox.test.checkout"));
+  static final Path CHECKOUT = Path.of(System.getProperty("sandbox.test.checkout")).normalize();
   static final Path DISTRIBUTION = CHECKOUT.resolve("sandbox-cli/target/sandbox");
 
   private final Jdk jdk;
