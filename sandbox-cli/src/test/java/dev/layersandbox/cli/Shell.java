@@ -2,6 +2,7 @@ package dev.layersandbox.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.File;
 import java.io.IOException;
@@ -71,6 +72,18 @@ final class Shell {
     return run(jdk.home().resolve("bin/java"), List.of(arguments));
   }
 
+  /** Runs a {@code java} command line in the sandbox, with no policy in the way. */
+  Result allowingAll(Object... arguments) {
+    return sandbox("run", "--allow-all", List.of(arguments));
+  }
+
+  /** Runs a command line both ways, and checks that the status and both streams are the same. */
+  Result sameAsJava(Object... arguments) {
+    Result expected = java(arguments);
+    assertThat(allowingAll(arguments)).isEqualTo(expected);
+    return expected;
+  }
+
   /** Runs a host program that embeds the distribution's libraries from its class path. */
   Result host(boolean withAgent, Object hostClassPath, Object... mainAndArguments) {
     Path lib = DISTRIBUTION.resolve("lib");
@@ -135,12 +148,17 @@ final class Shell {
     }
   }
 
+  /** Returns a file in the test's directory. */
+  Path file(String name) {
+    return directory.resolve(name);
+  }
+
   /** Joins files into a class path or a module path. */
   static String path(Object... files) {
     return words(files).stream().collect(joining(File.pathSeparator));
   }
 
-  private static List<String> words(Object... items) {
+  static List<String> words(Object... items) {
     List<String> words = new ArrayList<>();
     for (Object item : items) {
       words.addAll(
