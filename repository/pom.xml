@@ -27,5 +27,11 @@
       <groupId>dev.layersandbox</groupId>
       <artifactId>test-fixtures</artifactId>
     </dependency>
+    <dependency>
+      <groupId>org.apache.maven</groupId>
+      <artifactId>maven-artifact</artifactId>
+      <version>3.9.11</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

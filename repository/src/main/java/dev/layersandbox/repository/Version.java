@@ -4,11 +4,15 @@ import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.StringTokenizer;
 
 /**
  * A version, ordered as Maven orders them: {@code 1.0-beta < 1.0-rc1 < 1.0-SNAPSHOT < 1.0 < 1.0-jre
  * < 1.0.1}. Versions that Maven counts as the same, such as {@code 1} and {@code 1.0.Final}, are
  * equal. Immutable.
+ *
+ * <p>One case differs, because Maven's order has cycles there: in {@code 1.redhat-1} the dot before
+ * the word counts as a dash, as it does for Maven in {@code 1.redhat} and {@code 1.redhat1}.
  */
 public final class Version implements Comparable<Version> {
   private static final List<String> PRE_RELEASES =
@@ -54,7 +58,18 @@ public final class Version implements Comparable<Version> {
   /** Whether this is an alpha, beta, milestone, release candidate, snapshot or the like. */
   public boolean isPreRelease() {
     for (Part part : parts) {
-      if (part.kind == Kind.PRE_RELEASE || OTHER_PREVIEWS.contains(part.word)) {
+      if (part.kind == Kind.PRE_RELEASE || isPreview(part.word)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** Maven splits at neither plus nor underscore, so {@code 22-ea+3} has the word {@code ea+}. */
+  private static boolean isPreview(String word) {
+    for (StringTokenizer words = new StringTokenizer(word, "+_"); words.hasMoreTokens(); ) {
+      String bare = words.nextToken();
+      if (PRE_RELEASES.contains(bare) || OTHER_PREVIEWS.contains(bare)) {
         return true;
       }
     }
