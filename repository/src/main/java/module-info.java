@@ -5,4 +5,6 @@ module dev.layersandbox.repository {
   requires static org.jspecify;
 
   exports dev.layersandbox.repository;
+
+  uses jakarta.json.spi.JsonProvider;
 }

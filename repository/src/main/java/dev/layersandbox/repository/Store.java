@@ -6,16 +6,17 @@ import static java.nio.file.StandardCopyOption.REPLACE_EXISTING;
 import static java.nio.file.StandardOpenOption.CREATE;
 import static java.nio.file.StandardOpenOption.WRITE;
 
-import jakarta.json.Json;
 import jakarta.json.JsonException;
 import jakarta.json.JsonObject;
 import jakarta.json.JsonReader;
+import jakarta.json.spi.JsonProvider;
 import java.io.IOException;
 import java.io.InputStream;
 import java.math.BigInteger;
 import java.net.URLEncoder;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.security.DigestInputStream;
 import java.security.MessageDigest;
@@ -23,6 +24,7 @@ import java.security.NoSuchAlgorithmException;
 import java.util.ArrayList;
 import java.util.Enumeration;
 import java.util.List;
+import java.util.ServiceLoader;
 import java.util.function.Consumer;
 import java.util.zip.CRC32;
 import java.util.zip.ZipEntry;
@@ -96,15 +98,21 @@ final class Store {
   }
 
   private Path storedFile(Path record) {
-    try (JsonReader reader = Json.createReader(Files.newInputStream(record))) {
+    try (InputStream in = Files.newInputStream(record);
+        JsonReader reader = Records.JSON.createReader(in)) {
       JsonObject json = reader.readObject();
       String digest = json.getString("sha256", "");
       String file = json.getString("file", "");
       if (digest.isEmpty() || file.isEmpty()) {
         throw new JsonException("it lacks \"sha256\" or \"file\"");
       }
-      return root.resolve("artifacts").resolve(digest).resolve(file);
-    } catch (IOException | JsonException e) {
+      Path artifacts = root.resolve("artifacts").normalize();
+      Path stored = artifacts.resolve(digest).resolve(file).normalize();
+      if (!stored.startsWith(artifacts)) {
+        throw new JsonException("it names a file outside the store");
+      }
+      return root.resolve("artifacts").resolve(artifacts.relativize(stored));
+    } catch (IOException | JsonException | InvalidPathException e) {
       throw new RepositoryException(record + " is damaged (" + e.getMessage() + ")", e);
     }
   }
@@ -159,7 +167,8 @@ final class Store {
       // Also mends a stored copy that was lost or damaged.
       publish(staged, stored);
       JsonObject json =
-          Json.createObjectBuilder()
+          Records.JSON
+              .createObjectBuilder()
               .add("sha256", digest)
               .add("file", String.valueOf(stored.getFileName()))
               .build();
@@ -224,5 +233,13 @@ final class Store {
     } catch (IOException e) {
       throw new AssertionError("Every JDK has UTF-8", e);
     }
+  }
+
+  /** Looked up on first use, and not through the context class loader, which may be a guest's. */
+  private static final class Records {
+    static final JsonProvider JSON =
+        ServiceLoader.load(JsonProvider.class, Store.class.getClassLoader())
+            .findFirst()
+            .orElseGet(JsonProvider::provider);
   }
 }
