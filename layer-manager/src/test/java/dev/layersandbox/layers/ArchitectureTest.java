@@ -1,0 +1,87 @@
+package dev.layersandbox.layers;
+
+import static com.tngtech.archunit.base.DescribedPredicate.not;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.equivalentTo;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.core.importer.ImportOption;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** Keeps true what each {@code package-info} says its package may use. */
+class ArchitectureTest {
+  private static final String API = "dev.layersandbox.layers";
+  private static final Map<String, List<String>> MAY_USE =
+      Map.of(
+          "spec", List.of(),
+          "jvm", List.of(),
+          "policy", List.of("spec", "jvm"),
+          "plan", List.of("spec", "jvm", "policy"),
+          "loader", List.of("plan", "jvm", "policy"),
+          "runtime", List.of("spec", "jvm", "policy", "plan", "loader"),
+          "tooling", List.of("spec", "jvm", "policy", "plan", "loader", "runtime"));
+  private static final JavaClasses MAIN =
+      new ClassFileImporter()
+          .withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS)
+          .importPackages(API);
+
+  static Stream<String> internalPackages() {
+    return MAY_USE.keySet().stream().sorted();
+  }
+
+  @ParameterizedTest
+  @MethodSource("internalPackages")
+  void packageUsesOnlyWhatItDeclares(String name) {
+    String[] allowed = patterns(Stream.concat(Stream.of(name), MAY_USE.get(name).stream()));
+    noClasses()
+        .that()
+        .resideInAnyPackage(patterns(Stream.of(name)))
+        .should()
+        .dependOnClassesThat(
+            resideInAPackage(API + "..")
+                .and(not(resideInAnyPackage(allowed)))
+                .and(not(equivalentTo(LayerException.class))))
+        .allowEmptyShould(name.equals("policy"))
+        .check(MAIN);
+  }
+
+  @Test
+  void everyInternalPackageHasARule() {
+    classes()
+        .that()
+        .resideOutsideOfPackage(API)
+        .should()
+        .resideInAnyPackage(patterns(internalPackages()))
+        .check(MAIN);
+  }
+
+  @Test
+  void internalPackagesFormNoCycle() {
+    slices().matching(API + ".(*)..").should().beFreeOfCycles().check(MAIN);
+  }
+
+  @Test
+  void specReadsNoArtifact() {
+    noClasses()
+        .that()
+        .resideInAPackage(API + ".spec")
+        .should()
+        .dependOnClassesThat()
+        .resideInAPackage("dev.layersandbox.repository")
+        .check(MAIN);
+  }
+
+  private static String[] patterns(Stream<String> names) {
+    return names.map(name -> API + "." + name + "..").toArray(String[]::new);
+  }
+}
