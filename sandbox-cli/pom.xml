@@ -44,14 +44,14 @@
         <configuration>
           <archive>
             <manifest>
-              <mainClass>dev.layersandbox.cli.Main</mainClass>
+              <mainClass>dev.layersandbox.cli.Start</mainClass>
               <addClasspath>true</addClasspath>
               <addDefaultImplementationEntries>true</addDefaultImplementationEntries>
               <classpathLayoutType>custom</classpathLayoutType>
               <customClasspathLayout>$${artifact.artifactId}.jar</customClasspathLayout>
             </manifest>
             <manifestEntries>
-              <Launcher-Agent-Class>dev.layersandbox.agent.Agent</Launcher-Agent-Class>
+              <Launcher-Agent-Class>dev.layersandbox.cli.LauncherAgent</Launcher-Agent-Class>
               <Can-Retransform-Classes>true</Can-Retransform-Classes>
             </manifestEntries>
           </archive>

@@ -1,6 +1,7 @@
 /** The command line: arguments in, text out. */
 @org.jspecify.annotations.NullMarked
 module dev.layersandbox.cli {
+  requires dev.layersandbox.agent;
   requires dev.layersandbox.layers;
   requires info.picocli;
   requires java.management;

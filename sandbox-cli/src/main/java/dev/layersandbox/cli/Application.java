@@ -1,5 +1,6 @@
 package dev.layersandbox.cli;
 
+import dev.layersandbox.layers.tooling.Launch;
 import java.lang.invoke.MethodHandle;
 import java.util.Arrays;
 import java.util.Collections;
@@ -11,32 +12,35 @@ import org.jspecify.annotations.Nullable;
 /** A main method that is ready to be called. */
 final class Application {
   private final MethodHandle main;
-  private final String[] arguments;
+  private final Launch launch;
 
-  Application(MethodHandle main, List<String> arguments) {
-    this.main = main;
-    this.arguments = arguments.toArray(new String[0]);
+  Application(Launch launch, List<String> arguments) {
+    this.launch = launch;
+    this.main =
+        launch.start(arguments, System.err::println).bindTo(arguments.toArray(new String[0]));
   }
 
-  void run() throws Throwable {
+  /** Runs the main class's static initialiser, and returns the main method. */
+  MethodHandle initialise() {
     try {
-      main.invokeExact(arguments);
-    } catch (Throwable uncaught) {
+      launch.initialiseMainClass();
+      return main;
+    } catch (Error uncaught) {
       hideLauncher(uncaught, Collections.newSetFromMap(new IdentityHashMap<>()));
       throw uncaught;
     }
   }
 
-  /** Under {@code java} a trace ends with the application's main method. */
+  /** Under {@code java} a trace ends with the application's own frames. */
   private static void hideLauncher(@Nullable Throwable thrown, Set<Throwable> seen) {
     for (Throwable next = thrown; next != null && seen.add(next); next = next.getCause()) {
       StackTraceElement[] frames = next.getStackTrace();
       int end = frames.length;
-      while (end > 0 && frames[end - 1].getClassName().startsWith("dev.layersandbox.cli.")) {
+      while (end > 0 && frames[end - 1].getClassName().startsWith("dev.layersandbox.")) {
         end--;
       }
       if (end < frames.length) {
-        // These frames initialised the main class for the method handle.
+        // These frames initialised the main class.
         while (end > 0 && "java.base".equals(frames[end - 1].getModuleName())) {
           end--;
         }

@@ -2,12 +2,12 @@ package dev.layersandbox.cli;
 
 import dev.layersandbox.layers.LayerException;
 import dev.layersandbox.repository.RepositoryException;
+import java.lang.invoke.MethodHandle;
 import java.util.List;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
-import picocli.CommandLine.ScopeType;
 import picocli.CommandLine.UnmatchedArgumentException;
 
 /** The {@code sandbox} command. */
@@ -24,7 +24,6 @@ public final class Main {
   @Option(
       names = {"-h", "--help"},
       usageHelp = true,
-      scope = ScopeType.INHERIT,
       description = "Show this help.")
   boolean help;
 
@@ -36,11 +35,8 @@ public final class Main {
 
   private Main() {}
 
-  /**
-   * Whatever the application throws passes through here, so the JVM treats it as under {@code
-   * java}.
-   */
-  public static void main(String[] args) throws Throwable {
+  /** Does a command and exits, or returns the main method of a run with its arguments bound. */
+  public static MethodHandle start(String[] args) {
     if (args.length == 0 || !args[0].equals("run")) {
       System.exit(execute(args));
     }
@@ -49,19 +45,21 @@ public final class Main {
       application = RunCommand.prepare(List.of(args).subList(1, args.length));
     } catch (ParameterException e) {
       explain(e);
-      System.exit(COULD_NOT_START);
-      return;
+      throw couldNotStart();
     } catch (LayerException | RepositoryException e) {
       System.err.println(e.getMessage());
-      System.exit(COULD_NOT_START);
-      return;
+      throw couldNotStart();
     } catch (RuntimeException | LinkageError bug) {
       // Status 1 would pass for the application's own.
       bug.printStackTrace();
-      System.exit(COULD_NOT_START);
-      return;
+      throw couldNotStart();
     }
-    application.run();
+    return application.initialise();
+  }
+
+  private static AssertionError couldNotStart() {
+    System.exit(COULD_NOT_START);
+    return new AssertionError("The JVM has exited");
   }
 
   static int execute(String... args) {

@@ -22,6 +22,13 @@ final class RepoCommand {
       description = "Use this directory, not the repository in SANDBOX_HOME.")
   @Nullable Path directory;
 
+  @Option(
+      names = {"-h", "--help"},
+      usageHelp = true,
+      scope = ScopeType.INHERIT,
+      description = "Show this help.")
+  boolean help;
+
   @Command(name = "add", header = "Copy jars into the store.")
   int add(
       @Parameters(paramLabel = "FILE", arity = "1..*", description = "A jar.") List<Path> jars) {

@@ -117,7 +117,7 @@ final class RunCommand {
     }
     Launch launch = new Launch(request, defaults);
     SecondJvm.runIfNeeded(arguments, launch);
-    return new Application(launch.start(arguments.rest, System.err::println), arguments.rest);
+    return new Application(launch, arguments.rest);
   }
 
   private RunRequest request(RunArguments arguments) {

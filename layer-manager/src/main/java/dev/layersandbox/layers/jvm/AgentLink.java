@@ -21,6 +21,9 @@ final class AgentLink {
   private AgentLink() {}
 
   private static @Nullable Class<?> findAgent() {
+    if (!ModuleLayer.boot().findModule("java.instrument").isPresent()) {
+      return null;
+    }
     try {
       return Class.forName(
           "dev.layersandbox.agent.Agent", false, ClassLoader.getSystemClassLoader());

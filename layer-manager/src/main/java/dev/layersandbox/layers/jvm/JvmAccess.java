@@ -1,12 +1,16 @@
 package dev.layersandbox.layers.jvm;
 
 import static java.lang.invoke.MethodType.methodType;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import java.io.InputStream;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles.Lookup;
+import java.lang.invoke.MethodType;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Executable;
 import java.lang.reflect.Method;
+import java.security.ProtectionDomain;
 import java.util.Map;
 import java.util.Set;
 
@@ -71,6 +75,55 @@ public final class JvmAccess {
             }
           }
         });
+  }
+
+  /**
+   * Defines a copy of a class in the bootstrap loader, where its own loader will find it first,
+   * with the JDK's annotation for hidden frames in place of {@code marker}. Other loaders' classes
+   * cannot use that annotation.
+   */
+  public static void hideFrames(String className, Class<?> marker) {
+    String hidden =
+        Jdk.RELEASE >= 13
+            ? "jdk.internal.vm.annotation.Hidden"
+            : "java.lang.invoke.LambdaForm$Hidden";
+    run(
+        lookup -> {
+          byte[] bytes;
+          try (InputStream in =
+              marker.getClassLoader().getResourceAsStream(className.replace('.', '/') + ".class")) {
+            // Nothing in a class file is found by offset, so a constant may change its length.
+            bytes =
+                new String(in.readAllBytes(), ISO_8859_1)
+                    .replace(typeConstant(marker.getName()), typeConstant(hidden))
+                    .getBytes(ISO_8859_1);
+          }
+          Class<?> unsafe = Class.forName("jdk.internal.misc.Unsafe");
+          MethodType define =
+              methodType(
+                  Class.class,
+                  String.class,
+                  byte[].class,
+                  int.class,
+                  int.class,
+                  ClassLoader.class,
+                  ProtectionDomain.class);
+          lookup
+              .findVirtual(unsafe, "defineClass", define)
+              .invoke(
+                  lookup.findStatic(unsafe, "getUnsafe", methodType(unsafe)).invoke(),
+                  className,
+                  bytes,
+                  0,
+                  bytes.length,
+                  (ClassLoader) null,
+                  (ProtectionDomain) null);
+        });
+  }
+
+  private static String typeConstant(String className) {
+    String descriptor = "L" + className.replace('.', '/') + ";";
+    return "\0" + (char) descriptor.length() + descriptor;
   }
 
   /** Returns a handle that calls a member whatever its access, and adds no visible stack frame. */

@@ -72,11 +72,18 @@ final class LayerLoader extends DefiningLoader {
   @Override
   protected Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {
     Class<?> type = search(name);
-    if (type == null) {
-      // Agents, such as a mocking library's, add classes to the bootstrap loader.
-      type = Class.forName(name, false, null);
+    // Agents, such as a mocking library's, add classes to the bootstrap loader.
+    return type != null ? type : fromOutside(name, null);
+  }
+
+  private static Class<?> fromOutside(String name, @Nullable ClassLoader loader)
+      throws ClassNotFoundException {
+    try {
+      return Class.forName(name, false, loader);
+    } catch (ClassNotFoundException e) {
+      // The bootstrap loader spells the name with slashes, and libraries compare the message.
+      throw loader == null ? new ClassNotFoundException(name) : e;
     }
-    return type;
   }
 
   private @Nullable Class<?> search(String name) throws ClassNotFoundException {
@@ -90,7 +97,7 @@ final class LayerLoader extends DefiningLoader {
     String packageName = packageOf(name);
     Module outer = outerOwner(packageName);
     if (outer != null) {
-      return Class.forName(name, false, outer.getClassLoader());
+      return fromOutside(name, outer.getClassLoader());
     }
     type = findHere(name, packageName);
     for (int i = 0; type == null && i < upstream.size() && ownModule(packageName) == null; i++) {

@@ -25,6 +25,9 @@ final class ModuleSources {
   /** The names on the module path. */
   final List<String> observable = new ArrayList<>();
 
+  /** Whether a file on the module path is unreadable, and so may be any module that is missing. */
+  boolean hasUnreadable;
+
   private final EntryReader reader;
   private final Problems problems;
 
@@ -57,7 +60,10 @@ final class ModuleSources {
   /** Adds an element of the module path, where the first element that has a name wins. */
   void observe(Entry element) {
     Map<String, Listed> here = new LinkedHashMap<>();
-    for (Listed found : reader.read(element, true)) {
+    int errorsBefore = problems.errorCount();
+    List<Listed> readable = reader.read(element, true);
+    hasUnreadable |= problems.errorCount() > errorsBefore;
+    for (Listed found : readable) {
       String name = found.artifact.name();
       observable.add(name);
       if (found.isPlain()) {

@@ -188,7 +188,7 @@ final class Selection {
       unresolvedJdkModules.add(name);
       report(place, "this JVM was started without the JDK's module " + name, requirer)
           .fix("start it with --add-modules " + name);
-    } else if (!missing.containsKey(name)) {
+    } else if (!missing.containsKey(name) && !sources.hasUnreadable) {
       missing.put(name, report(place, "module " + name + " is not in any repository", requirer));
     }
     return null;

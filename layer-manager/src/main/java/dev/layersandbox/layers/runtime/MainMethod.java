@@ -63,6 +63,17 @@ public final class MainMethod {
     }
   }
 
+  /** Whatever the initialiser throws is the application's own failure. */
+  public static void initialise(Deployment deployment, RunningLayer layer) {
+    Class<?> type =
+        new MainMethod(deployment, layer, layer.plan.mainClass()).load(layer.plan.mainModule());
+    try {
+      Class.forName(type.getName(), true, type.getClassLoader());
+    } catch (ClassNotFoundException e) {
+      throw new AssertionError("The class is loaded", e);
+    }
+  }
+
   private static String firstLine(Throwable e) {
     return e.toString().split("\n", 2)[0];
   }

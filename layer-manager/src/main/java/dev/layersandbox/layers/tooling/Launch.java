@@ -60,4 +60,14 @@ public final class Launch {
     MainLayer.install(deployment, plan, layer, arguments);
     return main;
   }
+
+  /** Runs the static initialiser of the main class, which may have inherited its main method. */
+  public void initialiseMainClass() {
+    MainMethod.initialise(deployment, Objects.requireNonNull(deployment.find(mainLayer)));
+  }
+
+  /** Keeps the marked methods of a class that is not loaded yet out of stack traces. */
+  public static void hideFrames(String className, Class<?> marker) {
+    JvmAccess.hideFrames(className, marker);
+  }
 }
