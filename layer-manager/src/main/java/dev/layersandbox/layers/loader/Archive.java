@@ -20,17 +20,23 @@ abstract class Archive implements Closeable {
   final Path path;
   final URL location;
 
-  Archive(Path realPath) throws IOException {
+  /**
+   * The JDK spells a module's URLs its own way: {@code file:///}, and a slash after a directory.
+   */
+  final boolean ofModule;
+
+  Archive(Path realPath, boolean ofModule) throws IOException {
     this.path = realPath;
+    this.ofModule = ofModule;
     // "!/" in a directory's name would end the file part of a jar: URL.
     this.location = URI.create(realPath.toUri().toString().replace("!", "%21")).toURL();
   }
 
-  static Archive open(Artifact artifact) throws IOException {
+  static Archive open(Artifact artifact, boolean ofModule) throws IOException {
     Path real = artifact.path().toRealPath();
     return artifact.isDirectory()
-        ? new DirectoryArchive(real)
-        : new JarArchive(real, artifact.releases());
+        ? new DirectoryArchive(real, ofModule)
+        : new JarArchive(real, artifact.releases(), ofModule);
   }
 
   abstract @Nullable URL find(String name) throws IOException;

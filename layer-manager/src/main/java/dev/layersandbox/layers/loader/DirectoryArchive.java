@@ -13,13 +13,17 @@ import org.jspecify.annotations.Nullable;
 
 /** A class directory or an exploded module. */
 final class DirectoryArchive extends Archive {
-  DirectoryArchive(Path realPath) throws IOException {
-    super(realPath);
+  DirectoryArchive(Path realPath, boolean ofModule) throws IOException {
+    super(realPath, ofModule);
   }
 
   @Override
   @Nullable URL find(String name) throws IOException {
-    return file(name) == null ? null : new URL(location, "./" + encode(name));
+    Path file = file(name);
+    if (file == null) {
+      return null;
+    }
+    return ofModule ? file.toUri().toURL() : new URL(location, "./" + encode(name));
   }
 
   @Override

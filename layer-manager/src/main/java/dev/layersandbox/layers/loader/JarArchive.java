@@ -21,11 +21,12 @@ final class JarArchive extends Archive {
   private final JarUrlHandler handler;
   private volatile boolean closed;
 
-  JarArchive(Path realPath, List<Integer> releases) throws IOException {
-    super(realPath);
+  JarArchive(Path realPath, List<Integer> releases, boolean ofModule) throws IOException {
+    super(realPath, ofModule);
     this.jar = new JarFile(realPath.toFile(), true);
     this.releases = releases;
-    this.handler = new JarUrlHandler(location + "!/", jar);
+    String file = ofModule ? realPath.toUri().toString().replace("!", "%21") : location.toString();
+    this.handler = new JarUrlHandler(file + "!/", jar);
   }
 
   @Override
@@ -34,10 +35,12 @@ final class JarArchive extends Archive {
     if (entry == null) {
       return null;
     }
-    // A directory is found with or without its slash, and keeps the spelling that was asked for.
+    // A directory is found with or without its slash. The class path keeps the spelling asked for.
     String real = entry.getName();
     return handler.url(
-        entry.isDirectory() && !name.endsWith("/") ? real.substring(0, real.length() - 1) : real);
+        entry.isDirectory() && !ofModule && !name.endsWith("/")
+            ? real.substring(0, real.length() - 1)
+            : real);
   }
 
   @Override

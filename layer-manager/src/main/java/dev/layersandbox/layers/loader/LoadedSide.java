@@ -12,6 +12,7 @@ import java.lang.module.Configuration;
 import java.lang.module.ModuleFinder;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -58,8 +59,9 @@ public final class LoadedSide implements Closeable {
     loader = new LayerLoader(plan, last == null ? jdkLoader() : last, upstream, host, archives);
     boolean defined = false;
     try {
+      Set<Artifact> classPath = new HashSet<>(plan.classPath());
       for (Artifact artifact : plan.artifacts()) {
-        archives.put(artifact, Archive.open(artifact));
+        archives.put(artifact, Archive.open(artifact, !classPath.contains(artifact)));
       }
       defineModules(plan);
       addReads(plan, host, sides);

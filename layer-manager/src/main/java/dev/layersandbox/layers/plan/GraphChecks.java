@@ -1,6 +1,7 @@
 package dev.layersandbox.layers.plan;
 
 import dev.layersandbox.layers.jvm.Jdk;
+import dev.layersandbox.layers.jvm.ResolverRules;
 import dev.layersandbox.layers.spec.Problems;
 import java.lang.module.ModuleDescriptor.Requires;
 import java.util.HashMap;
@@ -79,7 +80,7 @@ final class GraphChecks {
         problems
             .error(module.place, module + " would read two modules named " + read.name())
             .with("one", twin.withLoader())
-            .with("other", read.withLoader())
+            .with("other", read.withLoader() + passedOnBy(module, read))
             .fix(
                 "keep one copy in a common parent, or list in this layer the module that passes it on");
       } else if (read.loader != null && read.loader != loader) {
@@ -90,7 +91,9 @@ final class GraphChecks {
     }
     for (String service :
         complete ? ModuleGraph.serviceTypes(module.descriptor) : Set.<String>of()) {
-      if (!visiblePackages.contains(ModuleGraph.packageOf(service))) {
+      if (!visiblePackages.contains(ModuleGraph.packageOf(service))
+          && !(lacksOptionalModule(module, byName.keySet())
+              && ResolverRules.ALLOWS_OPTIONAL_SERVICES)) {
         problems
             .error(
                 module.place,
@@ -98,6 +101,25 @@ final class GraphChecks {
             .fix("add that module to the layer, or list " + module.name() + " in \"classpath\"");
       }
     }
+  }
+
+  private static boolean lacksOptionalModule(PlannedModule module, Set<String> read) {
+    for (Requires requires : module.descriptor.requires()) {
+      if (requires.modifiers().contains(Requires.Modifier.STATIC)
+          && !read.contains(requires.name())) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private static String passedOnBy(PlannedModule reader, PlannedModule read) {
+    for (PlannedModule other : reader.reads) {
+      if (other.implied.contains(read)) {
+        return ", passed on by " + other.name();
+      }
+    }
+    return "";
   }
 
   /** A loader can take a package from one module only. */

@@ -56,6 +56,7 @@ final class LayerPlanner {
       classPath.addAll(reader.read(entry, false));
     }
 
+    namePlatformJars();
     Set<String> appSide = new HashSet<>(app.listed.keySet());
     fill(layer.platform, platform, List.of(), appSide, errorsBefore);
     Entry mainModule = main == null ? null : moduleOf(main);
@@ -67,6 +68,34 @@ final class LayerPlanner {
     if (main != null) {
       chooseMainClass(main, mainModule);
     }
+  }
+
+  /** The platform side is planned first, so a trial tells which of its jars the app side names. */
+  private void namePlatformJars() {
+    if (platform.plain.isEmpty()) {
+      return;
+    }
+    ModuleSources trial = new ModuleSources(reader, problems);
+    trial.given.putAll(platform.given);
+    trial.given.putAll(app.given);
+    trial.listed.putAll(app.listed);
+    trial.needed.putAll(app.needed);
+    trial.plain.addAll(app.plain);
+    trial.plain.addAll(platform.plain);
+    Main main = definition.main;
+    if (main != null
+        && main.module != null
+        && platform.plainNamed(main.module.moduleName()) != null) {
+      trial.needed.put(main.module.moduleName(), main.place);
+    }
+    Selection.of(layer.app, trial, around, problems.scratch())
+        .chosen
+        .forEach(
+            (name, jar) -> {
+              if (platform.plain.contains(jar) && !app.listed.containsKey(name)) {
+                platform.needed.put(name, jar.place);
+              }
+            });
   }
 
   private void addModule(Placed name) {

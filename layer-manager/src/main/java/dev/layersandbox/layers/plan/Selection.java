@@ -89,6 +89,22 @@ final class Selection {
       }
       bindServices();
     } while (!pending.isEmpty());
+    // Only now is it known whether the module of a "requires static" is there.
+    for (Listed module : chosen.values()) {
+      module.artifact.descriptor().ifPresent(this::noteCompiledVersions);
+    }
+  }
+
+  private void noteCompiledVersions(ModuleDescriptor descriptor) {
+    for (Requires requires : descriptor.requires()) {
+      String name = requires.name();
+      if (requires.rawCompiledVersion().isPresent() && isOpenChoice(name)) {
+        Version version = Version.of(requires.rawCompiledVersion().get());
+        if (around.catalog.exact(name, version) != null) {
+          compiledAgainst.merge(name, version, Selection::higher);
+        }
+      }
+    }
   }
 
   private void follow(Listed module) {
@@ -102,12 +118,6 @@ final class Selection {
       if (!requires.modifiers().contains(Requires.Modifier.STATIC)
           || sources.plainNamed(name) != null) {
         need(name, module.place, module.artifact);
-      }
-      if (requires.rawCompiledVersion().isPresent() && isOpenChoice(name)) {
-        Version version = Version.of(requires.rawCompiledVersion().get());
-        if (around.catalog.exact(name, version) != null) {
-          compiledAgainst.merge(name, version, Selection::higher);
-        }
       }
     }
     // The JDK wants a service type in a module that this one reads, so this names its jar too.
@@ -208,7 +218,27 @@ final class Selection {
     for (PlannedModule module : around.outerModules(loader)) {
       known.add(module.name());
     }
-    missing.forEach((name, problem) -> around.catalog.advise(problem, name, known));
+    missing.forEach(
+        (name, problem) -> {
+          if (!adviseNamingJar(problem, name)) {
+            around.catalog.advise(problem, name, known);
+          }
+        });
+  }
+
+  /** A parent's plain jar stays on its class path whatever a child requires. */
+  private boolean adviseNamingJar(Problem problem, String name) {
+    for (LoaderPlan upstream : loader.upstream) {
+      for (Artifact jar : upstream.classPath) {
+        if (!jar.isDirectory() && jar.name().equals(name)) {
+          problem
+              .with("note", jar.path() + " is on the class path of " + upstream.name)
+              .fix("in that layer's \"modules\", list both the jar and \"" + name + "\"");
+          return true;
+        }
+      }
+    }
+    return false;
   }
 
   /** Entries are all roots, so only the module path has providers that are not chosen yet. */

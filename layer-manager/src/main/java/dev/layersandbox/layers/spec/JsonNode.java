@@ -1,22 +1,31 @@
 package dev.layersandbox.layers.spec;
 
-import jakarta.json.Json;
 import jakarta.json.JsonException;
+import jakarta.json.spi.JsonProvider;
 import jakarta.json.stream.JsonLocation;
 import jakarta.json.stream.JsonParser;
 import jakarta.json.stream.JsonParser.Event;
 import jakarta.json.stream.JsonParsingException;
-import java.io.ByteArrayInputStream;
+import java.io.StringReader;
+import java.nio.charset.Charset;
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.ServiceLoader;
 
 /** A JSON value that knows its place in the file, which JSON-P's own tree forgets. */
 final class JsonNode {
   private static final int MAX_DEPTH = 32;
+
+  // Not through the context class loader, which may be a guest's.
+  private static final JsonProvider JSON =
+      ServiceLoader.load(JsonProvider.class, JsonNode.class.getClassLoader())
+          .findFirst()
+          .orElseGet(JsonProvider::provider);
 
   final Event kind;
   final String place;
@@ -36,17 +45,21 @@ final class JsonNode {
 
   /** Repeated keys go to {@code problems}; text that is not JSON is thrown at once. */
   static JsonNode parse(byte[] content, String file, Problems problems) {
-    try (JsonParser parser = Json.createParser(new ByteArrayInputStream(content))) {
-      JsonNode root = new Reader(parser, file, problems).value(parser.next(), 0);
+    String source = decode(content);
+    try (JsonParser parser = JSON.createParser(new StringReader(source))) {
+      JsonNode root = new Reader(parser, source, file, problems).value(parser.next(), 0);
       if (parser.hasNext()) {
         throw new JsonParsingException("more text follows the first value", parser.getLocation());
       }
       return root;
     } catch (JsonParsingException e) {
       JsonLocation at = e.getLocation();
-      throw new Problem(
-              file + ":" + at.getLineNumber() + ":" + Math.max(1, at.getColumnNumber()),
-              "this is not valid JSON")
+      // At the end of the text, the parser counts some of it twice.
+      long column =
+          at.getStreamOffset() < source.length()
+              ? Math.max(1, at.getColumnNumber())
+              : source.length() - Math.max(source.lastIndexOf('\n'), source.lastIndexOf('\r'));
+      throw new Problem(file + ":" + at.getLineNumber() + ":" + column, "this is not valid JSON")
           .with("cause", String.valueOf(e.getMessage()).replaceAll(" at \\(line no=[^)]*\\)", ""))
           .with(
               "note",
@@ -57,6 +70,18 @@ final class JsonNode {
           .with("cause", String.valueOf(e.getMessage()))
           .exception();
     }
+  }
+
+  /** UTF-16 is what PowerShell writes. It shows in a byte order mark or in a zero byte. */
+  private static String decode(byte[] bytes) {
+    Charset charset = StandardCharsets.UTF_8;
+    if (bytes.length > 1 && (bytes[0] == 0 || bytes[0] == (byte) 0xFE)) {
+      charset = StandardCharsets.UTF_16BE;
+    } else if (bytes.length > 1 && (bytes[1] == 0 || bytes[0] == (byte) 0xFF)) {
+      charset = StandardCharsets.UTF_16LE;
+    }
+    String text = new String(bytes, charset);
+    return text.startsWith("\uFEFF") ? text.substring(1) : text;
   }
 
   String placeOfKey(String key) {
@@ -81,11 +106,13 @@ final class JsonNode {
 
   private static final class Reader {
     private final JsonParser parser;
+    private final String source;
     private final String file;
     private final Problems problems;
 
-    Reader(JsonParser parser, String file, Problems problems) {
+    Reader(JsonParser parser, String source, String file, Problems problems) {
       this.parser = parser;
+      this.source = source;
       this.file = file;
       this.problems = problems;
     }
@@ -126,7 +153,8 @@ final class JsonNode {
         text = event.name().substring("VALUE_".length()).toLowerCase(Locale.ROOT);
       }
       JsonLocation end = parser.getLocation();
-      long column = Math.max(1, end.getColumnNumber() - text.length() - (quoted ? 2 : 0));
+      int width = quoted ? widthOfString((int) end.getStreamOffset()) : text.length();
+      long column = Math.max(1, end.getColumnNumber() - width);
       String place = file + ":" + end.getLineNumber() + ":" + column;
       if (text.indexOf('\uFFFD') >= 0) {
         problems
@@ -134,6 +162,15 @@ final class JsonNode {
             .fix("save the file as UTF-8");
       }
       return new JsonNode(event, place, text);
+    }
+
+    /** Escapes make a string wider than its text. Every quote within it follows a backslash. */
+    private int widthOfString(int end) {
+      int start = source.lastIndexOf('"', end - 2);
+      while (start > 0 && source.charAt(start - 1) == '\\') {
+        start = source.lastIndexOf('"', start - 1);
+      }
+      return end - start;
     }
   }
 }

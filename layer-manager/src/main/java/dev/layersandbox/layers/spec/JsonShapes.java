@@ -52,7 +52,8 @@ final class JsonShapes {
 
   void strings(JsonNode node, String key, Consumer<JsonNode> action) {
     if (node.kind == Event.VALUE_STRING) {
-      wrong(node, "\"" + key + "\"", "a list").fix("write [\"" + node.text + "\"]");
+      String escaped = node.text.replace("\\", "\\\\").replace("\"", "\\\"");
+      wrong(node, "\"" + key + "\"", "a list").fix("write [\"" + escaped + "\"]");
     } else if (node.kind != Event.START_ARRAY) {
       wrong(node, "\"" + key + "\"", "a list of strings");
     }
