@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Consumer;
 
 /**
  * Deploys layers in the running JVM, and owns them until it is closed. Thread safe. Warnings go to
@@ -28,7 +29,20 @@ public final class LayerManager implements AutoCloseable {
 
   private LayerManager(Builder builder) {
     repositories = new ArrayList<>(builder.repositories);
-    deployment = new Deployment(new Host(builder.shared));
+    List<Consumer<Denial>> listeners = new ArrayList<>(builder.denialListeners);
+    deployment =
+        new Deployment(
+            new Host(builder.shared),
+            denial -> listeners.forEach(listener -> notify(listener, denial)));
+  }
+
+  private static void notify(Consumer<Denial> listener, Denial denial) {
+    try {
+      listener.accept(denial);
+    } catch (RuntimeException e) {
+      System.getLogger("dev.layersandbox.layers")
+          .log(System.Logger.Level.WARNING, "A denial listener failed", e);
+    }
   }
 
   public static Builder builder() {
@@ -41,7 +55,7 @@ public final class LayerManager implements AutoCloseable {
    * @throws LayerException naming every problem; nothing has changed then
    */
   public Layer deploy(LayerSpec spec) {
-    return deploy(List.of(spec.definition), repositories).get(0);
+    return deploy(List.of(spec.definition), repositories, List.of()).get(0);
   }
 
   /**
@@ -56,10 +70,11 @@ public final class LayerManager implements AutoCloseable {
     searched.addAll(repositories);
     List<LayerDefinition> definitions = new ArrayList<>();
     file.layers.values().forEach(layer -> definitions.add(layer.build()));
-    return deploy(definitions, searched);
+    return deploy(definitions, searched, List.of(configuration));
   }
 
-  private List<Layer> deploy(List<LayerDefinition> definitions, List<Repository> searched) {
+  private List<Layer> deploy(
+      List<LayerDefinition> definitions, List<Repository> searched, List<Path> inputs) {
     List<Layer> deployed = new ArrayList<>();
     Plan plan;
     synchronized (lock) {
@@ -67,11 +82,18 @@ public final class LayerManager implements AutoCloseable {
         throw new IllegalStateException("The layer manager is closed");
       }
       plan = deployment.plan(definitions, searched);
-      for (RunningLayer running : deployment.deploy(plan)) {
+      for (RunningLayer running : deployment.deploy(plan, inputs, false)) {
         Layer layer = new Layer(running);
         layers.put(layer.name(), layer);
         deployed.add(layer);
       }
+    }
+    if (plan.needsStrongEncapsulation()) {
+      plan.problems
+          .warning(
+              "",
+              "up to JDK 15, class-path code can get around a policy through the JDK's internal classes")
+          .fix("start the JVM with --illegal-access=deny");
     }
     for (String warning : plan.problems.warnings()) {
       System.getLogger("dev.layersandbox.layers").log(System.Logger.Level.WARNING, warning);
@@ -99,6 +121,7 @@ public final class LayerManager implements AutoCloseable {
   public static final class Builder {
     private final List<Repository> repositories = new ArrayList<>();
     private final List<Class<?>> shared = new ArrayList<>();
+    private final List<Consumer<Denial>> denialListeners = new ArrayList<>();
 
     private Builder() {}
 
@@ -116,6 +139,15 @@ public final class LayerManager implements AutoCloseable {
      */
     public Builder share(Class<?>... types) {
       shared.addAll(List.of(types));
+      return this;
+    }
+
+    /**
+     * Adds a listener for every denial, even one whose exception the layer swallows. It runs on the
+     * thread that was refused, with the host's rights; what it throws is logged.
+     */
+    public Builder onDenial(Consumer<Denial> listener) {
+      denialListeners.add(Objects.requireNonNull(listener));
       return this;
     }
 

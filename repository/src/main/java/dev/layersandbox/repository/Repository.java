@@ -98,6 +98,11 @@ public final class Repository {
         .findFirst();
   }
 
+  /** Whether this is a managed store, and not a plain directory or nothing yet. */
+  public boolean isStore() {
+    return store.exists();
+  }
+
   /** Whether the directory is there. */
   public boolean exists() {
     return Files.isDirectory(directory);

@@ -16,8 +16,7 @@ final class Application {
 
   Application(Launch launch, List<String> arguments) {
     this.launch = launch;
-    this.main =
-        launch.start(arguments, System.err::println).bindTo(arguments.toArray(new String[0]));
+    this.main = launch.start(arguments).bindTo(arguments.toArray(new String[0]));
   }
 
   /** Runs the main class's static initialiser, and returns the main method. */

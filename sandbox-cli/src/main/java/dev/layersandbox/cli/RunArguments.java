@@ -1,6 +1,8 @@
 package dev.layersandbox.cli;
 
 import dev.layersandbox.layers.LayerException;
+import java.nio.file.Path;
+import java.nio.file.Paths;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -31,6 +33,7 @@ final class RunArguments {
   final List<String> options = new ArrayList<>();
   final List<String> properties = new ArrayList<>();
   final List<String> jvmOptions = new ArrayList<>();
+  final List<Path> files = new ArrayList<>();
 
   /** All that follows the options: perhaps a class name, then the application's arguments. */
   final List<String> rest = new ArrayList<>();
@@ -94,6 +97,9 @@ final class RunArguments {
     while (alreadyExpanded == 0 && !pending.isEmpty() && pending.element().startsWith("@")) {
       String name = pending.remove().substring(1);
       List<String> words = name.startsWith("@") ? List.of(name) : ArgumentFile.read(name);
+      if (!name.startsWith("@")) {
+        files.add(Paths.get(name));
+      }
       for (int i = words.size() - 1; i >= 0; i--) {
         pending.push(words.get(i));
       }

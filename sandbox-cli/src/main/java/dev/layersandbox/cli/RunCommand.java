@@ -22,6 +22,13 @@ import picocli.CommandLine.Option;
     },
     sortOptions = false,
     footer = {
+      "",
+      "All is denied unless granted. Each flag can be repeated, and has a --deny- twin that wins:",
+      "  --allow-read=PATH       --allow-write=PATH      --allow-exec=PROGRAM",
+      "  --allow-connect=HOST[:PORT]                     --allow-listen=HOST[:PORT]",
+      "  --allow-env=NAME        --allow-property=NAME",
+      "  --allow-exit  --allow-jvm  --allow-native  --allow-unsafe",
+      "",
       "  -DNAME[=VALUE]   Set a system property for the layer.",
       "  -ea, -da, -esa   Switch assertions, as for java.",
       "  -JOPTION         Pass an option to the JVM, such as -J-Xmx1g.",
@@ -87,8 +94,14 @@ final class RunCommand {
       description = "Let a module read another.")
   List<String> reads = new ArrayList<>();
 
-  @Option(names = "--allow-all", description = "Lift the policy of every layer.")
+  @Option(names = "--allow-all", arity = "0", description = "Lift the policy of every layer.")
   boolean allowAll;
+
+  @Option(
+      names = "--learn",
+      paramLabel = "FILE",
+      description = "Run trusted code unconfined, and write the configuration that it needs.")
+  @Nullable Path learnedFile;
 
   @Option(
       names = {"-h", "--help"},
@@ -103,6 +116,7 @@ final class RunCommand {
         new CommandLine(command)
             .setExpandAtFiles(false)
             .setPosixClusteredShortOptionsAllowed(false);
+    PolicyFlags.addTo(parser.getCommandSpec());
     RunArguments arguments = new RunArguments(given, parser);
     parser.parseArgs(arguments.options.toArray(new String[0]));
     if (command.help) {
@@ -110,13 +124,19 @@ final class RunCommand {
       System.exit(0);
     }
     RunRequest request = command.request(arguments);
+    PolicyFlags.apply(parser.getParseResult(), request);
+
+    Path lib = Paths.get(System.getProperty("java.class.path")).toAbsolutePath().resolveSibling("");
+    request.input(lib);
+    request.input(lib.resolveSibling("bin/sandbox"));
     List<Repository> defaults = new ArrayList<>(List.of(Repository.defaultStore()));
     String samples = System.getenv("SANDBOX_SAMPLES");
     if (samples != null) {
       defaults.add(Repository.at(Paths.get(samples)));
     }
-    Launch launch = new Launch(request, defaults);
+    Launch launch = new Launch(request, defaults, System.err::println);
     SecondJvm.runIfNeeded(arguments, launch);
+    arguments.files.forEach(request::input);
     return new Application(launch, arguments.rest);
   }
 
@@ -137,6 +157,9 @@ final class RunCommand {
     arguments.properties.forEach(request::property);
     if (allowAll) {
       request.allowAll();
+    }
+    if (learnedFile != null) {
+      request.learn(learnedFile);
     }
     if (module != null) {
       request.mainModule(module);

@@ -4,13 +4,19 @@ import dev.layersandbox.layers.LayerException;
 import dev.layersandbox.layers.tooling.Launch;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
+import java.nio.file.Path;
 import java.nio.file.Paths;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.StringTokenizer;
+import java.util.stream.Collectors;
 
 /** Repeats a run in a new JVM when it needs options that this one was started without. */
 final class SecondJvm {
+  private static final int KILLED = 137;
+
+  /** Set in the second JVM, to the argument files that the first one expanded. */
   private static final String MARK = "dev.layersandbox.second-jvm";
 
   /** Properties that the JDK has read before any main method runs, by prefix. */
@@ -44,7 +50,16 @@ final class SecondJvm {
 
   /** If a second JVM is needed, waits for it and exits with its status. */
   static void runIfNeeded(RunArguments arguments, Launch launch) {
-    if (System.clearProperty(MARK) != null) {
+    String argumentFiles = System.clearProperty(MARK);
+    if (argumentFiles != null) {
+      for (StringTokenizer names = new StringTokenizer(argumentFiles, "\n");
+          names.hasMoreTokens(); ) {
+        arguments.files.add(Paths.get(names.nextToken()));
+      }
+      // If the first JVM is killed outright it cannot pass that on.
+      ProcessHandle.current()
+          .parent()
+          .ifPresent(first -> first.onExit().thenRun(() -> Runtime.getRuntime().halt(KILLED)));
       return;
     }
     List<String> options = new ArrayList<>(arguments.jvmOptions);
@@ -56,10 +71,13 @@ final class SecondJvm {
         }
       }
     }
-    if (!launch.unresolvedJdkModules().isEmpty()) {
-      options.add("--add-modules=" + String.join(",", launch.unresolvedJdkModules()));
-    }
+    options.addAll(launch.missingJvmOptions());
     if (!options.isEmpty()) {
+      options.add(
+          "-D"
+              + MARK
+              + "="
+              + arguments.files.stream().map(Path::toString).collect(Collectors.joining("\n")));
       System.exit(run(options, arguments.forSecondJvm));
     }
   }
@@ -69,8 +87,7 @@ final class SecondJvm {
     command.add(Paths.get(System.getProperty("java.home"), "bin", "java").toString());
     command.addAll(ManagementFactory.getRuntimeMXBean().getInputArguments());
     command.addAll(options);
-    command.addAll(
-        List.of("-D" + MARK + "=true", "-jar", System.getProperty("java.class.path"), "run"));
+    command.addAll(List.of("-jar", System.getProperty("java.class.path"), "run"));
     command.addAll(words);
     try {
       Process jvm = new ProcessBuilder(command).inheritIO().start();

@@ -32,6 +32,7 @@ final class AgentLink {
     }
   }
 
+  /** Never cached: the policy judges this reflection, which keeps guests from all that uses it. */
   static @Nullable Instrumentation find() {
     if (AGENT == null) {
       return null;
@@ -72,6 +73,10 @@ final class AgentLink {
       }
     }
     return trusted;
+  }
+
+  static synchronized Lookup lookupForHarmlessUse() {
+    return trusted != null ? trusted : trustedLookup();
   }
 
   private static final class ThrowawayLoader extends ClassLoader {

@@ -57,6 +57,20 @@ public final class Jdk {
     return PACKAGES.get(packageName);
   }
 
+  /** Loads a class of the JDK without initialising it. */
+  public static Class<?> load(String className) throws ClassNotFoundException {
+    Module module = ownerOf(className.substring(0, className.lastIndexOf('.')));
+    return Class.forName(className, false, module == null ? null : module.getClassLoader());
+  }
+
+  /** Whether class-path code may link to the JDK's internals, as up to JDK 15 it may by default. */
+  public static boolean permitsIllegalAccess() {
+    return RELEASE <= 15
+        && Object.class
+            .getModule()
+            .isOpen("sun.nio.ch", ClassLoader.getPlatformClassLoader().getUnnamedModule());
+  }
+
   /** Whether the JDK has this module but the JVM was started without it. */
   public static boolean isUnresolved(String name) {
     return (name.startsWith("jdk.") || name.startsWith("java"))

@@ -58,9 +58,36 @@ public final class JvmAccess {
         });
   }
 
+  /** Runs an action as the JVM ends, once the application's shutdown hooks have finished. */
+  public static void runLast(Runnable action) {
+    int lastSlot = 9;
+    run(
+        lookup ->
+            lookup
+                .findStatic(
+                    Class.forName("java.lang.Shutdown"),
+                    "add",
+                    methodType(void.class, int.class, boolean.class, Runnable.class))
+                .invoke(lastSlot, false, action));
+  }
+
+  /** Lets class-path code use native code without the JDK's warning, where the JDK has one. */
+  public static void enableNativeAccess() {
+    if (Jdk.RELEASE >= 22) {
+      run(
+          lookup ->
+              lookup
+                  .findStatic(
+                      Module.class, "implAddEnableNativeAccessToAllUnnamed", methodType(void.class))
+                  .invoke());
+    }
+  }
+
   /** Lets {@code ServiceLoader} find the providers of the JDK's tool modules through a loader. */
   public static void publishJdkTools(ClassLoader loader) {
-    run(
+    // This gives nothing away, so a guest that deploys layers may do it too.
+    apply(
+        AgentLink.lookupForHarmlessUse(),
         lookup -> {
           Class<?> type = Class.forName("jdk.internal.module.ServicesCatalog");
           Object catalog =
@@ -139,7 +166,10 @@ public final class JvmAccess {
   }
 
   private static void run(Change change) {
-    Lookup lookup = AgentLink.trustedLookup();
+    apply(AgentLink.trustedLookup(), change);
+  }
+
+  private static void apply(Lookup lookup, Change change) {
     try {
       change.apply(lookup);
     } catch (Throwable e) {

@@ -1,22 +1,23 @@
 package dev.layersandbox.layers.loader;
 
+import dev.layersandbox.layers.policy.Domain;
+import dev.layersandbox.layers.policy.GovernedLoader;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.URL;
 import java.security.CodeSource;
-import java.security.SecureClassLoader;
 import java.util.jar.Attributes;
 import java.util.jar.Manifest;
 import org.jspecify.annotations.Nullable;
 
 /** Turns an archive's entry into a class, with its signers, package versions and sealing. */
-abstract class DefiningLoader extends SecureClassLoader {
+abstract class DefiningLoader extends GovernedLoader {
   static {
     registerAsParallelCapable();
   }
 
-  DefiningLoader(String name, ClassLoader parent) {
-    super(name, parent);
+  DefiningLoader(String name, ClassLoader parent, Domain domain) {
+    super(name, parent, domain);
   }
 
   /** Returns null if the archive has no such class. */

@@ -1,10 +1,12 @@
 package dev.layersandbox.layers.loader;
 
+import dev.layersandbox.layers.Rights;
 import dev.layersandbox.layers.jvm.Jdk;
 import dev.layersandbox.layers.plan.Host;
 import dev.layersandbox.layers.plan.LoaderPlan;
 import dev.layersandbox.layers.plan.PlannedModule;
 import dev.layersandbox.layers.plan.Route;
+import dev.layersandbox.layers.policy.Domain;
 import dev.layersandbox.repository.Artifact;
 import java.io.IOException;
 import java.net.URL;
@@ -45,8 +47,9 @@ final class LayerLoader extends DefiningLoader {
       ClassLoader parent,
       List<LayerLoader> upstream,
       Host host,
-      Map<Artifact, Archive> archives) {
-    super(plan.name, parent);
+      Map<Artifact, Archive> archives,
+      Domain domain) {
+    super(plan.name, parent, domain);
     this.plan = plan;
     this.upstream = upstream;
     this.host = host;
@@ -93,6 +96,9 @@ final class LayerLoader extends DefiningLoader {
     Class<?> type = findLoadedClass(name);
     if (type != null) {
       return type;
+    }
+    if (name.equals(Rights.class.getName())) {
+      return Rights.class;
     }
     String packageName = packageOf(name);
     Module outer = outerOwner(packageName);

@@ -1,10 +1,12 @@
 package dev.layersandbox.layers.loader;
 
+import dev.layersandbox.layers.Rights;
 import dev.layersandbox.layers.jvm.Jdk;
 import dev.layersandbox.layers.jvm.JvmAccess;
 import dev.layersandbox.layers.plan.Host;
 import dev.layersandbox.layers.plan.LoaderPlan;
 import dev.layersandbox.layers.plan.PlannedModule;
+import dev.layersandbox.layers.policy.Domain;
 import dev.layersandbox.repository.Artifact;
 import java.io.Closeable;
 import java.io.IOException;
@@ -40,7 +42,8 @@ public final class LoadedSide implements Closeable {
   private @Nullable ModuleLayer emptyLayer;
 
   /** Defines the loader and its modules. {@code sides} has every side upstream. */
-  public LoadedSide(LoaderPlan plan, Host host, Function<LoaderPlan, LoadedSide> sides)
+  public LoadedSide(
+      LoaderPlan plan, Host host, Domain domain, Function<LoaderPlan, LoadedSide> sides)
       throws IOException {
     Set<ModuleLayer> inherited = new LinkedHashSet<>();
     for (LoaderPlan parent : plan.parents) {
@@ -56,7 +59,8 @@ public final class LoadedSide implements Closeable {
         plan.parents.isEmpty()
             ? null
             : sides.apply(plan.parents.get(plan.parents.size() - 1)).loader;
-    loader = new LayerLoader(plan, last == null ? jdkLoader() : last, upstream, host, archives);
+    loader =
+        new LayerLoader(plan, last == null ? jdkLoader() : last, upstream, host, archives, domain);
     boolean defined = false;
     try {
       Set<Artifact> classPath = new HashSet<>(plan.classPath());
@@ -156,6 +160,7 @@ public final class LoadedSide implements Closeable {
           }
         }
       }
+      controller(planned).addReads(module, Rights.class.getModule());
       for (Class<?> shared : host.sharedTypes()) {
         controller(planned).addReads(module, shared.getModule());
       }

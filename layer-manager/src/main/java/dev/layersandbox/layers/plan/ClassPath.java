@@ -1,5 +1,6 @@
 package dev.layersandbox.layers.plan;
 
+import dev.layersandbox.layers.policy.Domain;
 import dev.layersandbox.layers.spec.Grants;
 import dev.layersandbox.layers.spec.Problems;
 import dev.layersandbox.repository.Artifact;
@@ -25,14 +26,16 @@ import org.jspecify.annotations.Nullable;
  * Builds a loader's class path: each file once, and each jar followed by its {@code Class-Path}.
  */
 final class ClassPath {
+  private final LayerPlan layer;
   private final LoaderPlan loader;
   private final Grants policy;
   private final Problems problems;
   private final Map<Path, Artifact> seen = new HashMap<>();
 
-  ClassPath(LoaderPlan loader, Grants policy, Problems problems) {
+  ClassPath(LayerPlan layer, LoaderPlan loader, Problems problems) {
+    this.layer = layer;
     this.loader = loader;
-    this.policy = policy;
+    this.policy = layer.definition.policy;
     this.problems = problems;
   }
 
@@ -67,7 +70,11 @@ final class ClassPath {
     StringTokenizer urls = new StringTokenizer(jar.attribute("Class-Path").orElse(""));
     while (urls.hasMoreTokens()) {
       String url = urls.nextToken();
-      Path target = resolve(realJar, url);
+      Path named = resolve(realJar, url);
+      Path target = named == null ? null : existing(named);
+      if (named != null && target == null) {
+        layer.absentFiles.add(named);
+      }
       // As under java, a reference to nothing is ignored, and only a final slash means a directory.
       if (target == null
           || seen.containsKey(target)
@@ -78,7 +85,10 @@ final class ClassPath {
           Files.isRegularFile(target)
               && target.startsWith(Objects.requireNonNull(realJar.getParent()))
               && target.toString().toLowerCase(Locale.ROOT).endsWith(".jar");
-      if (!beside && !policy.all) {
+      if (!beside
+          && !policy.learning
+          && !policy.isUnlimited()
+          && !Domain.wouldRead(policy, target)) {
         problems
             .warning(place, "the Class-Path of " + jar.path() + " is not followed to " + target)
             .with("because", "only jars under that jar's directory need no grant")
@@ -87,6 +97,9 @@ final class ClassPath {
       }
       try {
         references.add(Artifact.readPlain(target));
+        if (!beside) {
+          layer.farReferences.add(target);
+        }
       } catch (RepositoryException e) {
         problems.warning(place, String.valueOf(e.getMessage())).with("named by", jar.path());
       }
@@ -101,7 +114,7 @@ final class ClassPath {
         return null;
       }
       String path = URLDecoder.decode(url.getPath().replace("+", "%2B"), "UTF-8");
-      return existing(new File(path).toPath());
+      return new File(path).toPath();
     } catch (IOException | IllegalArgumentException malformed) {
       return null;
     }

@@ -18,10 +18,12 @@ import java.util.Set;
 
 /** Turns an entry into the artifacts that it stands for. */
 final class EntryReader {
+  private final LayerPlan layer;
   private final Catalog catalog;
   private final Problems problems;
 
-  EntryReader(Catalog catalog, Problems problems) {
+  EntryReader(LayerPlan layer, Catalog catalog, Problems problems) {
+    this.layer = layer;
     this.catalog = catalog;
     this.problems = problems;
   }
@@ -75,6 +77,7 @@ final class EntryReader {
   private List<Path> files(Entry entry, boolean asModules) {
     Path path = entry.path();
     if (!Files.exists(path)) {
+      layer.absentFiles.add(path);
       if (entry.optional) {
         problems.warning(entry.place, path + " does not exist");
       } else {
@@ -86,6 +89,7 @@ final class EntryReader {
     if (!wildcard && !(asModules && Files.isDirectory(path) && !isExplodedModule(path))) {
       return List.of(path);
     }
+    layer.jarDirectories.add(path);
     List<Path> files = new ArrayList<>();
     try (DirectoryStream<Path> children = Files.newDirectoryStream(path)) {
       for (Path child : children) {

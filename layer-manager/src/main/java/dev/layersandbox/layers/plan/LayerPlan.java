@@ -2,6 +2,7 @@ package dev.layersandbox.layers.plan;
 
 import dev.layersandbox.layers.spec.LayerDefinition;
 import dev.layersandbox.repository.Artifact;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashSet;
@@ -15,6 +16,15 @@ public final class LayerPlan {
   public final List<LayerPlan> parents;
   public final LoaderPlan platform;
   public final LoaderPlan app;
+
+  /** Directories whose every jar the layer takes. */
+  public final List<Path> jarDirectories = new ArrayList<>();
+
+  /** Files that the layer would load if they were there. */
+  public final List<Path> absentFiles = new ArrayList<>();
+
+  /** What manifests name beyond the jars under their own directories, and the policy allows. */
+  public final List<Path> farReferences = new ArrayList<>();
 
   @Nullable PlannedModule mainModule;
   @Nullable Artifact mainJar;
@@ -48,6 +58,14 @@ public final class LayerPlan {
   /** Empty if the layer has no main. */
   public String mainClass() {
     return mainClass;
+  }
+
+  public List<Path> artifactPaths() {
+    List<Path> paths = new ArrayList<>();
+    for (LoaderPlan loader : List.of(platform, app)) {
+      loader.artifacts().forEach(artifact -> paths.add(artifact.path()));
+    }
+    return paths;
   }
 
   public Set<LayerPlan> ancestors() {

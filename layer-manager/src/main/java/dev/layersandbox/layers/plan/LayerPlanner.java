@@ -31,7 +31,7 @@ final class LayerPlanner {
     this.definition = layer.definition;
     this.around = around;
     this.problems = around.plan.problems.in(layer.name());
-    this.reader = new EntryReader(around.catalog, problems);
+    this.reader = new EntryReader(layer, around.catalog, problems);
     this.platform = new ModuleSources(reader, problems);
     this.app = new ModuleSources(reader, problems);
   }
@@ -159,7 +159,7 @@ final class LayerPlanner {
     ModuleGraph.connect(loader, seen);
     new GraphChecks(loader, problems).run(problems.errorCount() == errorsBefore);
 
-    ClassPath classPath = new ClassPath(loader, definition.policy, problems);
+    ClassPath classPath = new ClassPath(layer, loader, problems);
     listed.forEach(classPath::add);
     for (Listed jar : sources.plain) {
       if (selection.chosen.get(jar.artifact.name()) != jar) {

@@ -27,4 +27,13 @@ public final class Link {
     this.target = target;
     this.layer = layer;
   }
+
+  /** Whether it lets code link to a package that the JDK or the host does not export. */
+  public boolean revealsInternals() {
+    return source.loader == null
+        && kind != Directive.Kind.READS
+        && !source.descriptor.isAutomatic()
+        && source.descriptor.exports().stream()
+            .noneMatch(exports -> !exports.isQualified() && exports.source().equals(packageName));
+  }
 }

@@ -4,6 +4,7 @@ import dev.layersandbox.layers.jvm.JvmAccess;
 import dev.layersandbox.layers.spec.Directive;
 import dev.layersandbox.layers.spec.Directive.Kind;
 import dev.layersandbox.layers.spec.Problems;
+import dev.layersandbox.layers.spec.Right;
 import dev.layersandbox.repository.Artifact;
 import java.lang.module.ModuleDescriptor;
 import java.util.ArrayList;
@@ -87,6 +88,18 @@ final class LinkPlanner {
           .fix("start the JVM with -javaagent:lib/sandbox-agent.jar");
       return false;
     }
+    if (new Link(directive.kind, source, directive.packageName, null, layer).revealsInternals()
+        && !layer.definition.policy.has(Right.UNSAFE)) {
+      problems
+          .error(
+              directive.place,
+              source
+                  + "/"
+                  + directive.packageName
+                  + " is internal, and code that reaches it can lift the policy")
+          .with("grant with", "--allow-unsafe, or \"unsafe\" in the layer's policy");
+      return false;
+    }
     return true;
   }
 
@@ -155,7 +168,7 @@ final class LinkPlanner {
       if (source == null || !source.descriptor.packages().contains(parts[1])) {
         continue;
       }
-      if (layer.owns(source) || layer.definition.policy.all) {
+      if (layer.owns(source) || layer.definition.policy.has(Right.UNSAFE)) {
         plan.links.add(new Link(kind, source, parts[1], null, layer));
       } else {
         plan.problems

@@ -1,6 +1,9 @@
 package dev.layersandbox.layers.plan;
 
+import dev.layersandbox.layers.jvm.Jdk;
 import dev.layersandbox.layers.spec.Problems;
+import dev.layersandbox.layers.spec.Right;
+import dev.layersandbox.repository.Repository;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -17,5 +20,13 @@ public final class Plan {
   /** JDK modules that are needed but that this JVM was started without. Each is also an error. */
   public final Set<String> unresolvedJdkModules = new TreeSet<>();
 
+  public final List<Repository> repositories = new ArrayList<>();
+
   Plan() {}
+
+  /** Whether this JVM leaves its internals open to layers of which none is trusted with them. */
+  public boolean needsStrongEncapsulation() {
+    return Jdk.permitsIllegalAccess()
+        && layers.stream().noneMatch(layer -> layer.definition.policy.has(Right.UNSAFE));
+  }
 }

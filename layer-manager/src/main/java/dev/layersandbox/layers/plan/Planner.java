@@ -35,6 +35,7 @@ public final class Planner {
       Host host) {
     Planner planner = new Planner(running);
     Plan plan = planner.plan;
+    plan.repositories.addAll(repositories);
     Surroundings around =
         new Surroundings(plan, host, new Catalog(repositories, plan.problems), Set.of());
     try {

@@ -9,6 +9,10 @@ import dev.layersandbox.layers.plan.LoaderPlan;
 import dev.layersandbox.layers.plan.Plan;
 import dev.layersandbox.layers.plan.PlannedModule;
 import dev.layersandbox.layers.plan.Planner;
+import dev.layersandbox.layers.policy.Domain;
+import dev.layersandbox.layers.policy.Enforcement;
+import dev.layersandbox.layers.policy.Observer;
+import dev.layersandbox.layers.policy.Protection;
 import dev.layersandbox.layers.spec.Directive;
 import dev.layersandbox.layers.spec.LayerDefinition;
 import dev.layersandbox.layers.spec.Placed;
@@ -18,6 +22,7 @@ import dev.layersandbox.repository.Repository;
 import java.io.IOException;
 import java.lang.module.FindException;
 import java.lang.module.ResolutionException;
+import java.nio.file.Path;
 import java.nio.file.Paths;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -31,12 +36,16 @@ import org.jspecify.annotations.Nullable;
 /** The layers of one manager or one run. Not thread safe. */
 public final class Deployment implements AutoCloseable {
   private final Host host;
+  private final Observer observer;
+  private final Map<LayerPlan, Domain> domains = new HashMap<>();
+  private final List<Protection> protections = new ArrayList<>();
   private final Map<String, RunningLayer> layers = new LinkedHashMap<>();
   private final Map<String, LayerPlan> plans = new HashMap<>();
   private final Map<LoaderPlan, LoadedSide> sides = new HashMap<>();
 
-  public Deployment(Host host) {
+  public Deployment(Host host, Observer observer) {
     this.host = host;
+    this.observer = observer;
   }
 
   /** Opens repositories that a user named. One that is not there is a mistake, not an empty one. */
@@ -58,14 +67,32 @@ public final class Deployment implements AutoCloseable {
     return Planner.plan(definitions, plans, repositories, host);
   }
 
-  /** Starts every layer of a plan, or none. */
-  public List<RunningLayer> deploy(Plan plan) {
+  /**
+   * Starts every layer of a plan, or none.
+   *
+   * @param inputs the files that the plan was made from, which layers may not change
+   * @param alone whether the plan's one layer has the JVM to itself
+   */
+  public List<RunningLayer> deploy(Plan plan, List<Path> inputs, boolean alone) {
+    boolean confined = Confinement.isNeeded(plan, alone);
+    // Even a layer without limits has files that a limited one, deployed later, must not change.
+    Protection protection =
+        JvmAccess.hasAgent() && (confined || !alone) ? Confinement.protect(plan, inputs) : null;
     plan.problems.throwIfAny();
+    if (confined) {
+      Enforcement.start(!alone);
+    }
     List<RunningLayer> started = new ArrayList<>();
     boolean complete = false;
     try {
       for (LayerPlan layer : plan.layers) {
-        started.add(new RunningLayer(layer, load(layer, layer.platform), load(layer, layer.app)));
+        Domain domain = newDomain(layer);
+        started.add(
+            new RunningLayer(
+                layer,
+                domain,
+                load(layer, layer.platform, domain),
+                load(layer, layer.app, domain)));
       }
       plan.links.forEach(this::apply);
       complete = true;
@@ -78,12 +105,39 @@ public final class Deployment implements AutoCloseable {
       layers.put(layer.plan.name(), layer);
       plans.put(layer.plan.name(), layer.plan);
     }
+    if (protection != null) {
+      protection.enable();
+      protections.add(protection);
+    }
     return started;
   }
 
-  private LoadedSide load(LayerPlan layer, LoaderPlan plan) {
+  private Domain newDomain(LayerPlan layer) {
+    List<Domain> parents = new ArrayList<>();
+    layer.parents.forEach(parent -> parents.add(Objects.requireNonNull(domains.get(parent))));
+    LayerDefinition definition = layer.definition;
+    Domain domain =
+        new Domain(
+            layer.name(),
+            definition.policy,
+            parents,
+            layer.artifactPaths(),
+            definition.properties,
+            observer);
+    domains.put(layer, domain);
+    return domain;
+  }
+
+  /**
+   * Deletes the temp directories and leaves the loaders working, for a JVM that is about to end.
+   */
+  public void deleteTempFiles() {
+    domains.values().forEach(Domain::retire);
+  }
+
+  private LoadedSide load(LayerPlan layer, LoaderPlan plan, Domain domain) {
     try {
-      LoadedSide side = new LoadedSide(plan, host, this::side);
+      LoadedSide side = new LoadedSide(plan, host, domain, this::side);
       sides.put(plan, side);
       return side;
     } catch (IOException | FindException | ResolutionException | LayerInstantiationException e) {
@@ -159,6 +213,8 @@ public final class Deployment implements AutoCloseable {
     List<RunningLayer> all = layers();
     layers.clear();
     plans.clear();
+    protections.forEach(Protection::close);
+    protections.clear();
     for (int i = all.size() - 1; i >= 0; i--) {
       all.get(i).markClosed();
       release(all.get(i).plan);
@@ -166,6 +222,10 @@ public final class Deployment implements AutoCloseable {
   }
 
   private void release(LayerPlan layer) {
+    Domain domain = domains.remove(layer);
+    if (domain != null) {
+      domain.retire();
+    }
     for (LoaderPlan plan : List.of(layer.app, layer.platform)) {
       LoadedSide side = sides.remove(plan);
       try {

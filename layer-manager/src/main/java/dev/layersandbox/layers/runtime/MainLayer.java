@@ -5,8 +5,10 @@ import dev.layersandbox.layers.plan.Link;
 import dev.layersandbox.layers.plan.LoaderPlan;
 import dev.layersandbox.layers.plan.Plan;
 import dev.layersandbox.layers.plan.PlannedModule;
+import dev.layersandbox.layers.policy.Enforcement;
 import dev.layersandbox.layers.spec.Directive;
 import dev.layersandbox.layers.spec.Entry;
+import dev.layersandbox.layers.spec.Right;
 import dev.layersandbox.repository.Artifact;
 import java.io.File;
 import java.util.ArrayList;
@@ -17,6 +19,9 @@ import java.util.Set;
 
 /** Makes the JVM look as it would if {@code java} had started the main layer itself. */
 public final class MainLayer {
+  private static final String JDK_SETTINGS =
+      "(javax?|jdk|sun|com\\.sun|https?|ftp|awt|swing|jdbc|networkaddress)\\..*|socks.*";
+
   private MainLayer() {}
 
   public static void install(
@@ -45,7 +50,19 @@ public final class MainLayer {
     if (!modulePath.isEmpty()) {
       System.setProperty("jdk.module.path", String.join(File.pathSeparator, modulePath));
     }
-    layer.plan.definition.properties.forEach(System::setProperty);
+    // The JDK sees only JVM-wide properties, so its own settings must be those.
+    layer.plan.definition.properties.forEach(
+        (key, value) -> {
+          if (plan.layers.size() == 1 || key.matches(JDK_SETTINGS)) {
+            System.setProperty(key, value);
+          }
+        });
+    Artifact mainJar = layer.plan.mainJar();
+    if (mainJar != null
+        && mainJar.attribute("Enable-Native-Access").isPresent()
+        && layer.plan.definition.policy.has(Right.NATIVE)) {
+      JvmAccess.enableNativeAccess();
+    }
 
     // With no other layer to protect, ALL-UNNAMED includes the loaders that the program makes.
     for (Link link : plan.layers.size() == 1 ? plan.links : List.<Link>of()) {
@@ -53,6 +70,9 @@ public final class MainLayer {
         JvmAccess.grantToAllUnnamed(
             deployment.module(link.source), link.packageName, link.kind == Directive.Kind.OPENS);
       }
+    }
+    if (Enforcement.isActive()) {
+      layer.domain.becomeMain();
     }
   }
 

@@ -4,6 +4,7 @@ import dev.layersandbox.layers.LayerException;
 import dev.layersandbox.layers.loader.LoadedSide;
 import dev.layersandbox.layers.loader.OwnProviders;
 import dev.layersandbox.layers.plan.LayerPlan;
+import dev.layersandbox.layers.policy.Domain;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
@@ -19,10 +20,12 @@ public final class RunningLayer {
   public final LayerPlan plan;
   public final LoadedSide app;
   final LoadedSide platform;
+  final Domain domain;
   private final Map<Class<?>, List<?>> services = new HashMap<>();
   private volatile boolean closed;
 
-  RunningLayer(LayerPlan plan, LoadedSide platform, LoadedSide app) {
+  RunningLayer(LayerPlan plan, Domain domain, LoadedSide platform, LoadedSide app) {
+    this.domain = domain;
     this.plan = plan;
     this.platform = platform;
     this.app = app;
@@ -92,7 +95,11 @@ public final class RunningLayer {
     checkOpen();
     ClassLoader previous = enter();
     try {
-      return method.invoke(provider, arguments);
+      // A method that the provider inherits puts no frame of the layer on the stack.
+      boolean ownClass = provider.getClass().getClassLoader() == app.loader();
+      return ownClass && !method.isDefault() && provider.getClass().getSuperclass() == Object.class
+          ? method.invoke(provider, arguments)
+          : domain.call(() -> method.invoke(provider, arguments));
     } catch (InvocationTargetException e) {
       throw e.getTargetException();
     } finally {

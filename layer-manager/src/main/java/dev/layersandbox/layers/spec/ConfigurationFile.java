@@ -132,11 +132,7 @@ public final class ConfigurationFile {
                           property, "property " + name, v -> layer.property(name, v.text)));
           break;
         case "policy":
-          if (value.text.equals("all")) {
-            layer.policy = Grants.ALL;
-          } else {
-            shapes.wrong(value, "\"policy\"", "\"all\"");
-          }
+          layer.policy = PolicyReader.read(value, shapes, base);
           break;
         default:
           shapes.strings(value, key, item -> layer.add(key, item.text, base, item.place));

@@ -22,7 +22,7 @@ final class JsonNode {
   private static final int MAX_DEPTH = 32;
 
   // Not through the context class loader, which may be a guest's.
-  private static final JsonProvider JSON =
+  static final JsonProvider JSON =
       ServiceLoader.load(JsonProvider.class, JsonNode.class.getClassLoader())
           .findFirst()
           .orElseGet(JsonProvider::provider);

@@ -28,7 +28,7 @@ public final class LayerDefinition {
   public final @Nullable Main main;
   public final Grants policy;
 
-  private LayerDefinition(Builder builder) {
+  private LayerDefinition(Builder builder, Grants policy) {
     name = builder.name;
     place = builder.place;
     parents = copy(builder.parents);
@@ -40,7 +40,7 @@ public final class LayerDefinition {
     directives = copy(builder.directives);
     properties = Collections.unmodifiableMap(new LinkedHashMap<>(builder.properties));
     main = builder.main;
-    policy = builder.policy;
+    this.policy = policy;
   }
 
   private static <T> List<T> copy(List<T> list) {
@@ -118,7 +118,11 @@ public final class LayerDefinition {
     }
 
     public LayerDefinition build() {
-      return new LayerDefinition(this);
+      return build(policy);
+    }
+
+    public LayerDefinition build(Grants inForce) {
+      return new LayerDefinition(this, inForce);
     }
   }
 }

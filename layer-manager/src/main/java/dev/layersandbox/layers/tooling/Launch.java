@@ -3,6 +3,8 @@ package dev.layersandbox.layers.tooling;
 import dev.layersandbox.layers.jvm.JvmAccess;
 import dev.layersandbox.layers.plan.Host;
 import dev.layersandbox.layers.plan.Plan;
+import dev.layersandbox.layers.policy.Enforcement;
+import dev.layersandbox.layers.policy.Observations;
 import dev.layersandbox.layers.runtime.Deployment;
 import dev.layersandbox.layers.runtime.MainLayer;
 import dev.layersandbox.layers.runtime.MainMethod;
@@ -10,27 +12,35 @@ import dev.layersandbox.layers.runtime.RunningLayer;
 import dev.layersandbox.layers.spec.Problem;
 import dev.layersandbox.repository.Repository;
 import java.lang.invoke.MethodHandle;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** A planned run. Planning changes nothing in the JVM, so the caller may still choose another. */
 public final class Launch {
-  private final Deployment deployment = new Deployment(new Host(List.of()));
+  private final Deployment deployment;
+  private final RunRequest request;
+  private final RunReport report;
+  private final Consumer<String> messages;
   private final Plan plan;
   private final String mainLayer;
   private final Map<String, String> properties;
 
   /** {@code defaults} are searched after the repositories that the request names. */
-  public Launch(RunRequest request, List<Repository> defaults) {
+  public Launch(RunRequest request, List<Repository> defaults, Consumer<String> messages) {
     if (!JvmAccess.hasAgent()) {
       throw new Problem("", "the sandbox's agent is not running")
           .fix(
               "start with bin/sandbox or java -jar lib/sandbox.jar, on a JDK that has java.instrument")
           .exception();
     }
+    this.request = request;
+    this.messages = messages;
+    report = new RunReport(messages, request.learnedFile == null ? null : new Observations());
+    deployment = new Deployment(new Host(List.of()), report);
     List<Repository> repositories = Deployment.repositories(request.namedRepositories());
     repositories.addAll(defaults);
     plan = deployment.plan(request.definitions(), repositories);
@@ -38,9 +48,16 @@ public final class Launch {
     properties = request.layer.build().properties;
   }
 
-  /** Returns the JDK modules that the JVM must be started with. */
-  public Set<String> unresolvedJdkModules() {
-    return plan.unresolvedJdkModules;
+  /** Returns options that the JVM must be started with, and that this one lacks. */
+  public List<String> missingJvmOptions() {
+    List<String> options = new ArrayList<>();
+    if (!plan.unresolvedJdkModules.isEmpty()) {
+      options.add("--add-modules=" + String.join(",", plan.unresolvedJdkModules));
+    }
+    if (plan.problems.errorCount() == 0 && plan.needsStrongEncapsulation()) {
+      options.add("--illegal-access=deny");
+    }
+    return options;
   }
 
   /** Returns the main layer's properties, of which the JVM reads some only as it starts. */
@@ -52,13 +69,36 @@ public final class Launch {
    * Deploys the layers and hands this JVM to the main one. Returns its main method, which takes the
    * arguments as an array.
    */
-  public MethodHandle start(List<String> arguments, Consumer<String> warnings) {
-    deployment.deploy(plan);
-    plan.problems.warnings().forEach(warnings);
+  public MethodHandle start(List<String> arguments) {
+    Observations observations = report.observations();
+    LearnedConfiguration learned =
+        observations == null
+            ? null
+            : new LearnedConfiguration(
+                Objects.requireNonNull(request.learnedFile), plan, request, observations);
+    deployment.deploy(plan, request.inputs, plan.layers.size() == 1);
+    plan.problems.warnings().forEach(messages);
     RunningLayer layer = Objects.requireNonNull(deployment.find(mainLayer));
     MethodHandle main = MainMethod.find(deployment, layer);
+    if (learned != null) {
+      messages.accept("Learning: the application runs unconfined, with all your rights.");
+      report.beforeExit(learned::write);
+    }
+    if (learned != null || Enforcement.isActive()) {
+      JvmAccess.runLast(() -> finish(learned));
+    }
     MainLayer.install(deployment, plan, layer, arguments);
     return main;
+  }
+
+  private void finish(@Nullable LearnedConfiguration learned) {
+    report.finish();
+    if (learned != null) {
+      String outcome = learned.write();
+      Objects.requireNonNull(report.observations()).notes().forEach(messages);
+      messages.accept(outcome);
+    }
+    deployment.deleteTempFiles();
   }
 
   /** Runs the static initialiser of the main class, which may have inherited its main method. */

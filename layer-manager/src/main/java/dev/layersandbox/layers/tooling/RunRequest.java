@@ -8,6 +8,7 @@ import dev.layersandbox.layers.spec.Main;
 import dev.layersandbox.layers.spec.Placed;
 import dev.layersandbox.layers.spec.Problem;
 import dev.layersandbox.layers.spec.Problems;
+import dev.layersandbox.layers.spec.Right;
 import java.io.File;
 import java.nio.file.Path;
 import java.nio.file.Paths;
@@ -15,6 +16,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** The flags of a run, added to its configuration. Each method takes a flag's value as typed. */
@@ -25,6 +27,8 @@ public final class RunRequest {
   final LayerDefinition.Builder layer;
   private final Map<String, LayerDefinition.Builder> layers = new LinkedHashMap<>();
   private final List<Placed> fileRepositories = new ArrayList<>();
+  final List<Path> inputs = new ArrayList<>();
+  @Nullable Path learnedFile;
   private final boolean configured;
   private final Problems problems = new Problems();
 
@@ -41,6 +45,7 @@ public final class RunRequest {
     } else {
       ConfigurationFile file = ConfigurationFile.read(configuration);
       layers.putAll(file.layers);
+      inputs.add(configuration);
       fileRepositories.addAll(file.repositories);
       layer = choose(configuration, layerName);
     }
@@ -113,6 +118,43 @@ public final class RunRequest {
     layers.values().forEach(each -> each.policy = Grants.ALL);
   }
 
+  /** Returns the policy keys, each with whether it takes a value. */
+  public static Map<String, Boolean> policyKeys() {
+    Map<String, Boolean> keys = new LinkedHashMap<>();
+    for (Right right : Right.values()) {
+      keys.put(right.key(), right.takesValues());
+    }
+    return keys;
+  }
+
+  /** Adds to the layer's policy. The value is ignored for a key that takes none. */
+  public void grant(boolean deny, String key, String value) {
+    Right right = Right.ofKey(key);
+    String flag = (deny ? "--deny-" : "--allow-") + key;
+    Grants.Builder policy = layer.policy.toBuilder();
+    problems.attempt(
+        flag,
+        () ->
+            layer.policy =
+                (right.takesValues()
+                        ? policy.add(deny, right, value, WORKING_DIRECTORY, flag)
+                        : policy.add(deny, right))
+                    .build());
+  }
+
+  public void learn(Path file) {
+    learnedFile = file;
+  }
+
+  /** Names a file that decides the run, and that layers may therefore not change. */
+  public void input(Path file) {
+    inputs.add(file);
+  }
+
+  Grants statedPolicy(String name) {
+    return Objects.requireNonNull(layers.get(name)).policy;
+  }
+
   public void mainModule(String text) {
     problems.attempt("--module", () -> layer.main = Main.ofModule(text, "--module"));
   }
@@ -156,7 +198,16 @@ public final class RunRequest {
     }
     problems.throwIfAny();
     List<LayerDefinition> definitions = new ArrayList<>();
-    layers.values().forEach(each -> definitions.add(each.build()));
+    for (LayerDefinition.Builder each : layers.values()) {
+      Grants.Builder policy = each.policy.toBuilder();
+      if (each == layer) {
+        policy.add(false, Right.EXIT);
+      }
+      if (layers.size() == 1) {
+        policy.add(false, Right.JVM);
+      }
+      definitions.add(each.build((learnedFile == null ? policy : policy.learning()).build()));
+    }
     return definitions;
   }
 }

@@ -1,0 +1,242 @@
+package dev.layersandbox.layers.jvm;
+
+import java.lang.invoke.MethodType;
+import java.lang.reflect.Field;
+import java.util.function.Function;
+import org.objectweb.asm.Label;
+import org.objectweb.asm.MethodVisitor;
+import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.Type;
+
+/** Writes one hook into one method: packs a {@link Call}'s values, calls out, and unpacks them. */
+final class HookWriter extends MethodVisitor implements Opcodes {
+  static final String TABLE = "hooks";
+
+  /** Scratch slots start above any that a hooked method uses. No stack map frame mentions them. */
+  private static final int SCRATCH = 40;
+
+  private static final int SCRATCH_SIZE = 8;
+  private static final int EXTRA_STACK = 8;
+  private static final Type OBJECT = Type.getType(Object.class);
+
+  private final Hook hook;
+  private final String bridge;
+  private final int index;
+  private final Class<?> owner;
+  private final boolean isStatic;
+  private final boolean isConstructor;
+  private final Type method;
+  private final Runnable confirm;
+  private boolean usesScratch;
+
+  HookWriter(
+      MethodVisitor next,
+      Hook hook,
+      String bridge,
+      int index,
+      Class<?> owner,
+      int access,
+      String name,
+      String descriptor,
+      Runnable confirm) {
+    super(ASM9, next);
+    this.hook = hook;
+    this.bridge = bridge;
+    this.index = index;
+    this.owner = owner;
+    this.isStatic = (access & ACC_STATIC) != 0;
+    this.isConstructor = name.equals("<init>");
+    this.method = Type.getMethodType(descriptor);
+    this.confirm = confirm;
+  }
+
+  @Override
+  public void visitCode() {
+    super.visitCode();
+    if (hook.point != Hook.Point.ENTRY) {
+      return;
+    }
+    Type[] parameters = method.getArgumentTypes();
+    int slot = isStatic ? 0 : 1;
+    pack(!isStatic && !isConstructor, parameters, slot);
+    if (hook.mayAnswer) {
+      answerOrProceed();
+      return;
+    }
+    callOut();
+    mv.visitTypeInsn(CHECKCAST, "[Ljava/lang/Object;");
+    for (int i = 0; i < parameters.length; slot += parameters[i++].getSize()) {
+      if (parameters[i].getSort() >= Type.ARRAY) {
+        mv.visitInsn(DUP);
+        element(Call.FIELDS + hook.fields.size() + i, parameters[i]);
+        mv.visitVarInsn(ASTORE, slot);
+      }
+    }
+    mv.visitInsn(POP);
+  }
+
+  private void answerOrProceed() {
+    Label proceed = new Label();
+    mv.visitInsn(DUP);
+    callOut();
+    mv.visitInsn(DUP_X1);
+    mv.visitJumpInsn(IF_ACMPEQ, proceed);
+    convert(method.getReturnType());
+    mv.visitInsn(method.getReturnType().getOpcode(IRETURN));
+    mv.visitLabel(proceed);
+    mv.visitFrame(F_SAME1, 0, null, 1, new Object[] {OBJECT.getInternalName()});
+    mv.visitInsn(POP);
+  }
+
+  @Override
+  public void visitInsn(int opcode) {
+    if (hook.point == Hook.Point.EXIT && (opcode == RETURN || opcode == ARETURN)) {
+      pack(!isStatic, method.getArgumentTypes(), isStatic ? 0 : 1);
+      if (opcode == ARETURN) {
+        mv.visitInsn(DUP_X1);
+        mv.visitInsn(SWAP);
+        mv.visitIntInsn(SIPUSH, Call.RESULT);
+        mv.visitInsn(SWAP);
+        mv.visitInsn(AASTORE);
+        callOut();
+        mv.visitTypeInsn(CHECKCAST, "[Ljava/lang/Object;");
+        element(Call.RESULT, method.getReturnType());
+      } else {
+        callOut();
+        mv.visitInsn(POP);
+      }
+    }
+    super.visitInsn(opcode);
+  }
+
+  @Override
+  public void visitMethodInsn(
+      int opcode, String target, String name, String descriptor, boolean isInterface) {
+    if (!name.equals(hook.callee) || opcode == INVOKESTATIC) {
+      super.visitMethodInsn(opcode, target, name, descriptor, isInterface);
+      return;
+    }
+    // The receiver becomes the first operand. Each takes one slot: no hooked call has a long or
+    // double.
+    Type[] operands = Type.getArgumentTypes("(L" + target + ";" + descriptor.substring(1));
+    usesScratch = true;
+    for (int i = operands.length - 1; i >= 0; i--) {
+      mv.visitVarInsn(operands[i].getOpcode(ISTORE), SCRATCH + i);
+    }
+    pack(!isStatic, operands, SCRATCH);
+    callOut();
+    if (hook.point == Hook.Point.INSTEAD_OF_CALL) {
+      convert(Type.getReturnType(descriptor));
+      return;
+    }
+    mv.visitInsn(POP);
+    for (int i = 0; i < operands.length; i++) {
+      mv.visitVarInsn(operands[i].getOpcode(ILOAD), SCRATCH + i);
+    }
+    super.visitMethodInsn(opcode, target, name, descriptor, isInterface);
+  }
+
+  @Override
+  public void visitMaxs(int maxStack, int maxLocals) {
+    if (usesScratch && maxLocals > SCRATCH) {
+      throw new IllegalStateException("the method has too many local variables");
+    }
+    super.visitMaxs(maxStack + EXTRA_STACK, usesScratch ? SCRATCH + SCRATCH_SIZE : maxLocals);
+  }
+
+  /** Pushes the array of a {@link Call}. */
+  private void pack(boolean withReceiver, Type[] arguments, int firstSlot) {
+    int position = Call.FIELDS;
+    mv.visitIntInsn(SIPUSH, position + hook.fields.size() + arguments.length);
+    mv.visitTypeInsn(ANEWARRAY, OBJECT.getInternalName());
+    if (withReceiver) {
+      open(Call.RECEIVER);
+      mv.visitVarInsn(ALOAD, 0);
+      store(OBJECT);
+    }
+    for (String name : hook.fields) {
+      Type type = fieldType(name);
+      open(position++);
+      mv.visitVarInsn(ALOAD, 0);
+      mv.visitFieldInsn(GETFIELD, Type.getInternalName(owner), name, type.getDescriptor());
+      store(type);
+    }
+    int slot = firstSlot;
+    for (Type argument : arguments) {
+      open(position++);
+      mv.visitVarInsn(argument.getOpcode(ILOAD), slot);
+      store(argument);
+      slot += argument.getSize();
+    }
+  }
+
+  private Type fieldType(String name) {
+    for (Class<?> type = owner; type != null; type = type.getSuperclass()) {
+      for (Field field : type.getDeclaredFields()) {
+        if (field.getName().equals(name)) {
+          return Type.getType(field.getType());
+        }
+      }
+    }
+    throw new IllegalStateException("there is no field " + name);
+  }
+
+  private void open(int position) {
+    mv.visitInsn(DUP);
+    mv.visitIntInsn(SIPUSH, position);
+  }
+
+  private void store(Type type) {
+    if (type.getSort() < Type.ARRAY) {
+      Type box = box(type);
+      mv.visitMethodInsn(
+          INVOKESTATIC,
+          box.getInternalName(),
+          "valueOf",
+          Type.getMethodDescriptor(box, type),
+          false);
+    }
+    mv.visitInsn(AASTORE);
+  }
+
+  /** Replaces the array on the stack with the hook's answer. */
+  private void callOut() {
+    mv.visitFieldInsn(GETSTATIC, bridge, TABLE, Type.getDescriptor(Function[].class));
+    mv.visitIntInsn(SIPUSH, index);
+    mv.visitInsn(AALOAD);
+    mv.visitInsn(SWAP);
+    mv.visitMethodInsn(
+        INVOKEINTERFACE,
+        Type.getInternalName(Function.class),
+        "apply",
+        Type.getMethodDescriptor(OBJECT, OBJECT),
+        true);
+    confirm.run();
+  }
+
+  private void element(int position, Type type) {
+    mv.visitIntInsn(SIPUSH, position);
+    mv.visitInsn(AALOAD);
+    convert(type);
+  }
+
+  private void convert(Type type) {
+    if (type.getSort() == Type.VOID) {
+      mv.visitInsn(POP);
+    } else if (type.getSort() >= Type.ARRAY) {
+      mv.visitTypeInsn(CHECKCAST, type.getInternalName());
+    } else {
+      String box = box(type).getInternalName();
+      mv.visitTypeInsn(CHECKCAST, box);
+      mv.visitMethodInsn(
+          INVOKEVIRTUAL, box, type.getClassName() + "Value", Type.getMethodDescriptor(type), false);
+    }
+  }
+
+  private static Type box(Type primitive) {
+    return Type.getType(
+        MethodType.fromMethodDescriptorString("()" + primitive.getDescriptor(), null)
+            .wrap()
+            .returnType());
+  }
+}

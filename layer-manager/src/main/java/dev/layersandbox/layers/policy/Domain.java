@@ -1,0 +1,173 @@
+package dev.layersandbox.layers.policy;
+
+import dev.layersandbox.layers.spec.Grants;
+import dev.layersandbox.layers.spec.Right;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One layer as the enforcement knows it. Holds no class or loader, so threads and tasks can keep it
+ * without keeping the layer. It never allows more than its creator was allowed.
+ */
+public final class Domain {
+  final String name;
+  final Context alone = new Context(List.of(this));
+  final LayerProperties properties;
+  final TempDirectory temp = new TempDirectory();
+  final Observer observer;
+  private final @Nullable Observations observations;
+  private final Grants grants;
+  private final Rules allowed;
+  private final Rules denied;
+  private final Set<Domain> ancestors = new HashSet<>();
+  private final Set<Path> artifacts = new HashSet<>();
+  private final List<Path> artifactLandmarks = new ArrayList<>();
+  private final Context creator = Enforcement.isActive() ? Callers.context() : Context.HOST;
+
+  public Domain(
+      String name,
+      Grants grants,
+      List<Domain> parents,
+      Collection<Path> artifacts,
+      Map<String, String> properties,
+      Observer observer) {
+    this.name = name;
+    this.grants = grants;
+    this.observer = observer;
+    this.observations = grants.learning && !creator.isLimited() ? observer.observations() : null;
+    this.allowed = new Rules(grants, false);
+    this.denied = new Rules(grants, true);
+    this.properties = new LayerProperties(properties);
+    for (Domain parent : parents) {
+      ancestors.add(parent);
+      ancestors.addAll(parent.ancestors);
+    }
+    for (Path artifact : artifacts) {
+      Guard.check(FileRequest.read(artifact));
+      this.artifacts.add(RealPaths.follow(artifact, artifactLandmarks));
+    }
+    if (isLimited()) {
+      Guard.register(this);
+    }
+  }
+
+  /** Whether a policy lets its layer read a file. */
+  public static boolean wouldRead(Grants grants, Path file) {
+    Request request = FileRequest.read(file);
+    return (grants.all || request.isGrantedBy(new Rules(grants, false)))
+        && !request.isDeniedBy(new Rules(grants, true));
+  }
+
+  /**
+   * Runs a task with this layer among its callers, even if none of the layer's code is on the
+   * stack.
+   */
+  public <T> T call(Callable<T> task) throws Exception {
+    return Callers.within(alone, task);
+  }
+
+  /**
+   * Gives this layer the current thread and the JVM's command line. The caller has its limits from
+   * then on.
+   */
+  public void becomeMain() {
+    Guard.require(Right.UNSAFE, "take over", "the JVM");
+    properties.shared.add("sun.java.command");
+    Threads.giveMain(alone);
+  }
+
+  /** Deletes the temp directory. Code of the layer that still runs stays under its policy. */
+  public void retire() {
+    temp.delete();
+  }
+
+  boolean isLimited() {
+    return !grants.isUnlimited() || creator.isLimited();
+  }
+
+  boolean isLibrary() {
+    return grants.library;
+  }
+
+  boolean descendsFrom(Domain other) {
+    return ancestors.contains(other);
+  }
+
+  boolean isRelatedTo(Domain other) {
+    return this == other || descendsFrom(other) || other.descendsFrom(this);
+  }
+
+  boolean mayChangeJvm() {
+    return grants.has(Right.JVM);
+  }
+
+  boolean grants(Request request) {
+    return grants.all || (request.isGrantedBy(allowed) && request.obstacle(allowed).isEmpty());
+  }
+
+  boolean denies(Request request) {
+    return forbids(request) || creator.refuser(request) != null;
+  }
+
+  /** Whether a "deny" covers the request. */
+  boolean forbids(Request request) {
+    return (!isLearning() && request.isDeniedBy(denied))
+        || (!creator.isHost()
+            && creator.domains.stream().anyMatch(limit -> limit.forbids(request)));
+  }
+
+  boolean isLearning() {
+    return observations != null;
+  }
+
+  /** While learning, what is not granted is noted and let through. */
+  boolean learns(Request request) {
+    if (observations != null) {
+      observations.add(this, request, request.obstacle(allowed));
+    }
+    return observations != null;
+  }
+
+  /** Says why no grant would help, or is empty. */
+  String obstacle(Request request) {
+    if (request.isDeniedBy(denied)) {
+      return "\"deny\" in the layer's policy, or a --deny flag, covers it";
+    }
+    Domain limit = creator.refuser(request);
+    return limit != null
+        ? "layer \"" + limit.name + "\", which deployed it, may not"
+        : request.obstacle(allowed);
+  }
+
+  /**
+   * Whether the file is in an artifact of this layer or an ancestor; or, if asked, on the way to
+   * one.
+   */
+  boolean hasArtifact(Path real, boolean orAncestorOfOne) {
+    if (ownsArtifact(real, orAncestorOfOne)) {
+      return true;
+    }
+    for (Domain ancestor : ancestors) {
+      if (ancestor.ownsArtifact(real, orAncestorOfOne)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private boolean ownsArtifact(Path real, boolean orAncestorOfOne) {
+    for (@Nullable Path path = real; path != null; path = path.getParent()) {
+      if (artifacts.contains(path)) {
+        return true;
+      }
+    }
+    return orAncestorOfOne && RealPaths.leadsTo(real, artifactLandmarks);
+  }
+}

@@ -1,0 +1,84 @@
+package dev.layersandbox.layers.policy;
+
+import dev.layersandbox.layers.jvm.Hook;
+import dev.layersandbox.layers.jvm.HookInstaller;
+import dev.layersandbox.layers.spec.Right;
+import java.nio.file.Path;
+import java.nio.file.Paths;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Switches the enforcement on, once and for the life of the JVM. Needs the agent. */
+public final class Enforcement {
+  private static volatile boolean active;
+  private static volatile boolean followsTasks;
+
+  private Enforcement() {}
+
+  /**
+   * Installs the hooks that are missing.
+   *
+   * @param followTasks false if one layer has the JVM to itself: every pool's threads are then that
+   *     layer's, and its tasks need no marks
+   */
+  public static synchronized void start(boolean followTasks) {
+    List<Hook> table = new ArrayList<>();
+    if (!active) {
+      warmUp();
+      table.addAll(FileHooks.table());
+      table.addAll(NetworkHooks.table());
+      table.addAll(HttpClientHooks.table());
+      table.addAll(ProcessHooks.table());
+      table.addAll(EnvironmentHooks.table());
+      table.addAll(PropertyHooks.table());
+      table.addAll(SettingsHooks.table());
+      table.addAll(PowerHooks.table());
+      table.addAll(Threads.table());
+    }
+    if (followTasks && !followsTasks) {
+      table.addAll(TaskHooks.table());
+    }
+    if (!table.isEmpty()) {
+      HookInstaller.install(table);
+      active = true;
+      followsTasks |= followTasks;
+    }
+  }
+
+  /**
+   * Loads and links what the hooks use. Doing that inside a hook would run into hooks again, and a
+   * guest that was short of stack could make it fail for good.
+   */
+  private static void warmUp() {
+    FileRequest request = FileRequest.read(Paths.get("warm-up"));
+    Object unused =
+        List.of(
+            request.isAlwaysAllowed(Callers.context()),
+            Protection.covers(request.real, FileRequest.Use.WRITE),
+            Housekeeping.covers(request),
+            Guard.refuser(new Request(Right.JVM, "", "")) == null,
+            Callers.reader(),
+            Callers.innermost(),
+            Callers.contextForResource(),
+            LayerProperties.KEYS,
+            HostNames.normalize(""),
+            PropertyHooks.real());
+  }
+
+  /**
+   * Returns the files that the JVM's own code comes from: the JDK, the sandbox and the host's jars.
+   */
+  public static List<Path> runningCode() {
+    List<Path> files = Housekeeping.hostJars();
+    files.addAll(JdkFiles.TREES);
+    return files;
+  }
+
+  public static boolean isActive() {
+    return active;
+  }
+
+  static boolean followsTasks() {
+    return followsTasks;
+  }
+}

@@ -1,0 +1,98 @@
+package dev.layersandbox.layers.policy;
+
+import dev.layersandbox.layers.jvm.Jdk;
+import java.lang.StackWalker.StackFrame;
+import java.util.List;
+import java.util.Set;
+
+/** Says whose code a class is. Layers are known by their loaders' identity, never by a name. */
+final class Frames {
+  /** Loaders that guests made, with the rights that they had then. */
+  static final WeakIdentityMap<Context> LOADERS = new WeakIdentityMap<>();
+
+  private static final Set<String> OWN_PACKAGES =
+      Set.of(Frames.class.getPackageName(), Jdk.class.getPackageName());
+  private static final String RIGHTS = "dev.layersandbox.layers.Rights";
+
+  /** JDK code that only passes on what its caller chose. */
+  private static final List<String> GO_BETWEENS =
+      List.of(
+          "java.lang.System",
+          "java.lang.Integer",
+          "java.lang.Long",
+          "java.lang.Boolean",
+          "java.lang.reflect.",
+          "java.lang.invoke.LambdaForm",
+          "java.lang.invoke.MethodHandle",
+          "java.lang.invoke.DirectMethodHandle",
+          "java.lang.invoke.DelegatingMethodHandle",
+          "java.lang.invoke.Invokers",
+          "jdk.internal.reflect.",
+          "sun.reflect.",
+          "sun.security.action.",
+          "java.security.AccessController",
+          "java.beans.",
+          "java.awt.Font",
+          "java.awt.Color",
+          "sun.management.RuntimeImpl",
+          "com.sun.org.apache.xalan.internal.xsltc.runtime.");
+
+  private Frames() {}
+
+  static Context contextOf(Class<?> type) {
+    ClassLoader loader = type.getClassLoader();
+    if (loader instanceof GovernedLoader) {
+      // Null only while a guest's subclass is being constructed, or if that failed.
+      Context context = ((GovernedLoader) loader).context;
+      if (context != null) {
+        return context;
+      }
+    }
+    Context inherited = Jdk.isCoreLoader(loader) ? null : LOADERS.get(loader);
+    return inherited == null ? Context.HOST : inherited;
+  }
+
+  static boolean isJdk(Class<?> type) {
+    ClassLoader loader = type.getClassLoader();
+    return Jdk.isCoreLoader(loader)
+        || isReflectionLoader(loader)
+        || (type.getModule().isNamed()
+            && Jdk.module(type.getModule().getName()) == type.getModule());
+  }
+
+  /** Reflection keeps its generated classes in loaders of their own, shared by every caller. */
+  static boolean isReflectionLoader(ClassLoader loader) {
+    Class<?> type = loader.getClass();
+    return type.getClassLoader() == null
+        && type.getName().equals("jdk.internal.reflect.DelegatingClassLoader");
+  }
+
+  /** Whether the class is part of the enforcement. */
+  static boolean isOwn(Class<?> type) {
+    return type.getClassLoader() == Frames.class.getClassLoader()
+        && (OWN_PACKAGES.contains(type.getPackageName()) || type.getName().startsWith(RIGHTS));
+  }
+
+  static boolean isGoBetween(Class<?> type) {
+    if (contextOf(type).isHost()) {
+      for (String prefix : GO_BETWEENS) {
+        if (type.getName().startsWith(prefix)) {
+          return true;
+        }
+      }
+    }
+    return false;
+  }
+
+  /** Returns the frame as people know it from stack traces. */
+  static String describe(StackFrame frame) {
+    StackTraceElement element = frame.toStackTraceElement();
+    String type = frame.getClassName();
+    int lambda = type.indexOf("$$Lambda");
+    return lambda >= 0
+        ? "a method reference in " + type.substring(0, lambda)
+        : new StackTraceElement(
+                type, element.getMethodName(), element.getFileName(), element.getLineNumber())
+            .toString();
+  }
+}

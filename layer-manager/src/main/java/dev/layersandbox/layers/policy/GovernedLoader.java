@@ -1,0 +1,17 @@
+package dev.layersandbox.layers.policy;
+
+import java.security.SecureClassLoader;
+
+/** A class loader whose classes act for one layer. */
+public abstract class GovernedLoader extends SecureClassLoader {
+  static {
+    registerAsParallelCapable();
+  }
+
+  final Context context;
+
+  protected GovernedLoader(String name, ClassLoader parent, Domain domain) {
+    super(name, parent);
+    this.context = domain.alone;
+  }
+}

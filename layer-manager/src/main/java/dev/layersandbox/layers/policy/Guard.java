@@ -1,0 +1,156 @@
+package dev.layersandbox.layers.policy;
+
+import dev.layersandbox.layers.Denial;
+import dev.layersandbox.layers.spec.Problem;
+import dev.layersandbox.layers.spec.Right;
+import java.lang.StackWalker.StackFrame;
+import java.lang.ref.WeakReference;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Executors;
+import org.jspecify.annotations.Nullable;
+
+/** Judges requests, and words and reports the denials. */
+final class Guard {
+  /** Up to this many policies, asking them all is cheaper than finding out who is calling. */
+  private static final int FEW = 4;
+
+  /** Weak, not removed on retirement: a retired layer's threads may still run. */
+  private static final List<WeakReference<Domain>> LIMITED = new ArrayList<>();
+
+  private static volatile @Nullable List<WeakReference<Domain>> few = List.of();
+
+  private Guard() {}
+
+  static void register(Domain domain) {
+    synchronized (LIMITED) {
+      if (LIMITED.size() <= FEW || Integer.bitCount(LIMITED.size()) == 1) {
+        LIMITED.removeIf(reference -> reference.get() == null);
+      }
+      LIMITED.add(new WeakReference<>(domain));
+      few = LIMITED.size() <= FEW ? new ArrayList<>(LIMITED) : null;
+    }
+  }
+
+  static void require(Right right, String action, String resource) {
+    check(new Request(right, action, resource));
+  }
+
+  /** Throws a {@link SecurityException} unless the callers may do this. */
+  static void check(Request request) {
+    Domain refuser = refuser(request);
+    if (refuser != null) {
+      throw deny(refuser, request);
+    }
+  }
+
+  /** Judges for rights that were captured earlier, on another thread. */
+  static void check(Request request, Context context) {
+    Domain refuser = context.refuser(request);
+    if (refuser != null) {
+      throw deny(refuser, request);
+    }
+  }
+
+  static @Nullable Domain refuser(Request request) {
+    if (!Enforcement.isActive() || Callers.isUnchecked() || everyoneMay(request)) {
+      return null;
+    }
+    Context context =
+        request.right.compareTo(Right.EXEC) <= 0 ? Callers.contextForResource() : Callers.context();
+    if (!context.isLimited()) {
+      return null;
+    }
+    // A layer that is learning would note the JDK's housekeeping as its own need.
+    if (isLearning(context)) {
+      return Housekeeping.covers(request) ? null : context.refuser(request);
+    }
+    Domain refuser = context.refuser(request);
+    return refuser == null || Housekeeping.covers(request) ? null : refuser;
+  }
+
+  /**
+   * Asks without a denial or a note being made of it, for operations that have a quiet fallback.
+   */
+  static boolean permits(Request request) {
+    return Callers.isUnchecked() || isLearning(Callers.context()) || refuser(request) == null;
+  }
+
+  static boolean isLearning(Context context) {
+    return !context.isHost() && context.domains.stream().anyMatch(Domain::isLearning);
+  }
+
+  private static boolean everyoneMay(Request request) {
+    List<WeakReference<Domain>> all = few;
+    if (all == null || request instanceof NetworkRequest) {
+      // Matching a name may look it up, which only the caller's own grants should cause.
+      return false;
+    }
+    for (WeakReference<Domain> reference : all) {
+      Domain domain = reference.get();
+      if (domain != null && (!domain.grants(request) || domain.denies(request))) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /** Reports the denial, and returns the exception for it. */
+  static SecurityException deny(Domain domain, Request request) {
+    String frame = frameOf(domain);
+    Problem message =
+        new Problem(
+                "",
+                ("layer \""
+                        + domain.name
+                        + "\" may not "
+                        + request.action
+                        + " "
+                        + oneLine(request.resource))
+                    .trim())
+            .with("asked by", oneLine(frame));
+    String obstacle = domain.obstacle(request);
+    String key = request.right.key();
+    if (obstacle.isEmpty()) {
+      String flag =
+          "--allow-"
+              + key
+              + (request.grant().isEmpty() ? "" : "=" + quoted(oneLine(request.grant())));
+      message.with("grant with", flag + ", or \"" + key + "\" in the layer's policy");
+    } else {
+      message.with("because", obstacle);
+    }
+    Denial denial = new Denial(domain.name, key, request.resource, frame, message.toString());
+    tell(() -> domain.observer.denied(denial));
+    return new SecurityException(denial.toString());
+  }
+
+  /** Calls an observer as the host. One that a guest wrote is still limited by its own frames. */
+  static void tell(Runnable observer) {
+    Object unused = Callers.runAsUndeclared(Context.HOST, Executors.callable(observer));
+  }
+
+  /** Returns the domain's innermost frame. */
+  static String frameOf(Domain domain) {
+    StackFrame other = null;
+    for (StackFrame frame : Callers.frames()) {
+      if (Frames.contextOf(frame.getDeclaringClass()).domains.contains(domain)) {
+        return Frames.describe(frame);
+      }
+      if (other == null && !Frames.isJdk(frame.getDeclaringClass())) {
+        other = frame;
+      }
+    }
+    return (other == null ? "the JDK" : Frames.describe(other))
+        + ", in a thread or task of this layer";
+  }
+
+  private static String oneLine(String text) {
+    return text.replace('\n', '?');
+  }
+
+  /** The flag is meant to be pasted into a shell, and a guest chose its value. */
+  private static String quoted(String value) {
+    return value.matches("[\\w@%+=:,./-]*") ? value : "'" + value.replace("'", "'\\''") + "'";
+  }
+}

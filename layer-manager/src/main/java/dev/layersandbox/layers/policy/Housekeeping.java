@@ -1,0 +1,240 @@
+package dev.layersandbox.layers.policy;
+
+import dev.layersandbox.layers.policy.FileRequest.Use;
+import dev.layersandbox.layers.spec.Right;
+import java.io.File;
+import java.lang.StackWalker.StackFrame;
+import java.net.URISyntaxException;
+import java.net.URL;
+import java.nio.file.Path;
+import java.nio.file.Paths;
+import java.security.CodeSource;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Work that the JDK and the class loaders do for themselves on a guest's stack. Each exemption is a
+ * pair of a frame and the resource expected there, and no guest frame may be above that frame.
+ */
+final class Housekeeping {
+  private static final String HOME = System.getProperty("user.home");
+  private static final String LOADERS = "dev.layersandbox.layers.loader.";
+
+  private static final List<Path> FONTS =
+      paths(
+          "/usr/share/fonts",
+          "/usr/local/share/fonts",
+          "/usr/share/X11/fonts",
+          "/usr/X11R6/lib/X11/fonts",
+          "/etc/fonts",
+          "/var/cache/fontconfig",
+          "/etc/os-release",
+          "/etc/lsb-release",
+          "/etc/redhat-release",
+          "/etc/fedora-release",
+          "/etc/SuSE-release",
+          "/etc/sun-release",
+          "/etc/turbolinux-release",
+          "/Library/Fonts",
+          "/System/Library/Fonts",
+          HOME + "/.fonts",
+          HOME + "/.local/share/fonts");
+  private static final List<Path> RANDOM = paths("/dev/random", "/dev/urandom");
+
+  /** By the start of the frame's class name. */
+  private static final Map<String, List<Path>> READS =
+      Map.of(
+          "jdk.internal.platform.", paths("/proc", "/sys"),
+          "sun.net.dns.", paths("/etc/resolv.conf"),
+          "sun.nio.fs.MimeTypesFileTypeDetector", paths("/etc/mime.types", HOME + "/.mime.types"),
+          "sun.net.www.MimeTable",
+              paths(
+                  HOME + "/.mailcap", "/etc/mailcap", "/usr/etc/mailcap", "/usr/local/etc/mailcap"),
+          "sun.security.krb5.Config", paths("/etc/krb5.conf", "/etc/krb5.conf.d"),
+          "java.security.Security", paths("/etc/crypto-policies"),
+          "java.awt.Toolkit", paths(HOME + "/.accessibility.properties"),
+          "sun.font.", FONTS,
+          "sun.awt.", FONTS);
+
+  private static final Map<String, List<Path>> READS_AND_WRITES =
+      Map.of(
+          "sun.security.provider.NativePRNG", RANDOM,
+          "sun.security.provider.SeedGenerator", RANDOM,
+          "sun.font.FcFontConfiguration", paths(HOME + "/.java/fonts"));
+
+  /** Files that a system property names, as long as no limited layer has set that property. */
+  private static final Map<String, List<String>> CONFIGURED =
+      Map.of(
+          "sun.security.ssl.TrustStoreManager", List.of("javax.net.ssl.trustStore"),
+          "sun.security.ssl.SSLContextImpl", List.of("javax.net.ssl.keyStore"),
+          "java.security.Security", List.of("java.security.properties"),
+          "java.util.logging.LogManager", List.of("java.util.logging.config.file"),
+          "java.util.Currency", List.of("java.util.currency.data"),
+          "java.net.InetAddress$HostsFile", List.of("jdk.net.hosts.file"),
+          "sun.security.provider.ConfigFile", List.of("java.security.auth.login.config"),
+          "sun.security.krb5.Config", List.of("java.security.krb5.conf"),
+          "jdk.xml.internal.", List.of("java.xml.config.file"));
+
+  private static final List<Path> HOST_CODE = hostCode();
+
+  private Housekeeping() {}
+
+  static boolean covers(Request request) {
+    if (request.right.compareTo(Right.LISTEN) > 0) {
+      return false;
+    }
+    boolean loadingClass = false;
+    boolean loadingResource = false;
+    for (StackFrame frame : Callers.frames()) {
+      Class<?> type = frame.getDeclaringClass();
+      if (Frames.isJdk(type)) {
+        if (request instanceof FileRequest
+            ? coversFile(type.getName(), (FileRequest) request)
+            : coversNetwork(frame, request)) {
+          return true;
+        }
+      } else if (request.right != Right.READ || !Frames.contextOf(type).isHost()) {
+        return false;
+      } else if (isHostsOwnRead(type, (FileRequest) request, loadingResource || isLoader(type))
+          || (loadingClass && !isLoader(type))) {
+        return true;
+      }
+      loadingResource |=
+          isLoader(type)
+              || type == Module.class
+              || type == URL.class
+              || type.getName().startsWith("sun.net.www.protocol.");
+      loadingClass |=
+          isLoader(type)
+              && frame.getMethodName().equals("loadClass")
+              && !GovernedLoader.class.isAssignableFrom(type);
+    }
+    return false;
+  }
+
+  private static boolean isLoader(Class<?> type) {
+    return ClassLoader.class.isAssignableFrom(type);
+  }
+
+  private static boolean coversFile(String frame, FileRequest request) {
+    if (frame.startsWith(HttpClientHooks.INTERNALS)) {
+      return frame.contains("$PathSubscriber")
+          || frame.contains("$FilePublisher")
+          || frame.contains("$FileDownloadBodyHandler");
+    }
+    if (matches(READS_AND_WRITES, frame, request)) {
+      return true;
+    }
+    if (request.right != Right.READ) {
+      return false;
+    }
+    // The built-in loaders search only their own roots; the seed generator stirs in a listing.
+    return frame.startsWith("jdk.internal.loader.BuiltinClassLoader")
+        || (frame.startsWith("sun.security.provider.SeedGenerator")
+            && request.real.startsWith(TempDirectory.PARENT))
+        || matches(READS, frame, request)
+        || isConfigured(frame, request);
+  }
+
+  private static boolean matches(Map<String, List<Path>> table, String frame, FileRequest request) {
+    for (Map.Entry<String, List<Path>> row : table.entrySet()) {
+      boolean onTheWay = request.use == Use.LOOK || request.use == Use.MAKE_DIRECTORY;
+      if (frame.startsWith(row.getKey())
+          && (RealPaths.isInside(request.real, row.getValue())
+              || (onTheWay && RealPaths.leadsTo(request.real, row.getValue())))) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private static boolean isConfigured(String frame, FileRequest request) {
+    for (Map.Entry<String, List<String>> row : CONFIGURED.entrySet()) {
+      for (String key : frame.startsWith(row.getKey()) ? row.getValue() : List.<String>of()) {
+        String value =
+            PropertyHooks.SET_BY_GUESTS.contains(key)
+                ? null
+                : PropertyHooks.real().getProperty(key);
+        Path file = value == null ? null : FileChecks.toPath(value.replaceFirst("^=?(file:)?", ""));
+        if (file != null && RealPaths.follow(file).equals(request.real)) {
+          return true;
+        }
+      }
+    }
+    return false;
+  }
+
+  private static boolean coversNetwork(StackFrame frame, Request request) {
+    String type = frame.getClassName();
+    boolean lookUp = request instanceof NetworkRequest && ((NetworkRequest) request).isLookUp();
+    if (type.equals("java.net.InetAddress")) {
+      return lookUp
+          && (frame.getMethodName().equals("getLocalHost")
+              || frame.getMethodName().equals("getHostFromNameService"));
+    }
+    // The HTTP client's hops are judged for their senders. On Windows a selector connects to
+    // itself.
+    return (type.startsWith(HttpClientHooks.INTERNALS) && request.right == Right.CONNECT)
+        || type.startsWith("sun.nio.ch.PipeImpl");
+  }
+
+  /** The host reads its own code and resources, and a layer's loader its own archives. */
+  private static boolean isHostsOwnRead(Class<?> type, FileRequest request, boolean asResource) {
+    if (type.getClassLoader() == Housekeeping.class.getClassLoader()) {
+      String name = type.getName();
+      if (name.startsWith(LOADERS + "JarUrlHandler")) {
+        return true;
+      }
+      if (name.equals(LOADERS + "DirectoryArchive") || name.equals(LOADERS + "Resources")) {
+        return request.use == Use.LOOK || request.resource.endsWith(".class");
+      }
+    }
+    Path own = codeOf(type);
+    return asResource
+        && (RealPaths.isInside(request.real, HOST_CODE)
+            || (own != null && request.real.startsWith(RealPaths.follow(own))));
+  }
+
+  static @Nullable Path codeOf(Class<?> type) {
+    CodeSource source = type.getProtectionDomain().getCodeSource();
+    try {
+      return source == null
+              || source.getLocation() == null
+              || !source.getLocation().getProtocol().equals("file")
+          ? null
+          : Paths.get(source.getLocation().toURI());
+    } catch (URISyntaxException | IllegalArgumentException notAFile) {
+      return null;
+    }
+  }
+
+  /** A class directory of the host is left out: it is often the working directory. */
+  static List<Path> hostJars() {
+    List<Path> jars = new ArrayList<>(HOST_CODE);
+    jars.removeIf(RealPaths::isDirectory);
+    Path own = codeOf(Housekeeping.class);
+    if (own != null) {
+      jars.add(own);
+    }
+    return jars;
+  }
+
+  private static List<Path> hostCode() {
+    List<String> roots = new ArrayList<>();
+    for (String key : List.of("java.class.path", "jdk.module.path")) {
+      roots.addAll(List.of(System.getProperty(key, "").split(File.pathSeparator, -1)));
+    }
+    roots.removeIf(String::isEmpty);
+    return paths(roots.toArray(new String[0]));
+  }
+
+  private static List<Path> paths(String... names) {
+    List<Path> paths = new ArrayList<>();
+    for (String name : names) {
+      paths.add(RealPaths.follow(Paths.get(name)));
+    }
+    return paths;
+  }
+}

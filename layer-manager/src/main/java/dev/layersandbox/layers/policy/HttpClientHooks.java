@@ -1,0 +1,96 @@
+package dev.layersandbox.layers.policy;
+
+import static dev.layersandbox.layers.jvm.Hook.on;
+
+import dev.layersandbox.layers.jvm.Call;
+import dev.layersandbox.layers.jvm.Hook;
+import dev.layersandbox.layers.jvm.Jdk;
+import dev.layersandbox.layers.policy.FileRequest.Use;
+import java.lang.invoke.MethodHandle;
+import java.net.InetSocketAddress;
+import java.net.URI;
+import java.nio.file.OpenOption;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+
+/**
+ * {@code java.net.http} works on the client's own threads, which any number of layers may share. So
+ * each request remembers its sender and every hop is judged for that sender, and files are judged
+ * when they are named. What the client's threads do then is {@link Housekeeping}.
+ */
+final class HttpClientHooks {
+  static final String INTERNALS = "jdk.internal.net.http";
+  private static final WeakIdentityMap<Context> SENDERS = new WeakIdentityMap<>();
+
+  private final MethodHandle uri = Internals.method(INTERNALS + ".HttpRequestImpl", "uri");
+  private final MethodHandle proxy = Internals.method(INTERNALS + ".HttpRequestImpl", "proxy");
+
+  private HttpClientHooks() {}
+
+  static List<Hook> table() {
+    if (Jdk.ownerOf(INTERNALS) == null) {
+      return List.of();
+    }
+    HttpClientHooks hooks = new HttpClientHooks();
+    return List.of(
+        on(INTERNALS + ".MultiExchange", "<init>").after(hooks::send),
+        on(INTERNALS + ".Exchange", "responseAsync").fields("multi", "request").before(hooks::hop),
+        on("java.net.http.HttpRequest$BodyPublishers", "ofFile")
+            .before(c -> FileChecks.path(Use.READ, c.argument(0), true)),
+        on("java.net.http.HttpResponse$BodyHandlers", "ofFile(Path,OpenOption[])")
+            .before(HttpClientHooks::saveAs),
+        on("java.net.http.HttpResponse$BodySubscribers", "ofFile(Path,OpenOption[])")
+            .before(HttpClientHooks::saveAs),
+        on("java.net.http.HttpResponse$BodyHandlers", "ofFileDownload")
+            .before(c -> saveInto(c.argument(0))));
+  }
+
+  private void send(Call call) {
+    Context sender = Callers.contextForResource();
+    if (sender.isLimited()) {
+      SENDERS.put(call.receiver(), sender);
+      // The JDK's own copy: a guest's subclass of HttpRequest could change its answer.
+      check(call.argument(1), sender);
+    }
+  }
+
+  private void hop(Call call) {
+    Context sender = SENDERS.get(call.field(0));
+    if (sender != null) {
+      check(call.field(1), sender);
+    }
+  }
+
+  private void check(Object request, Context sender) {
+    URI target = (URI) Objects.requireNonNull(Internals.invoke(uri, request));
+    InetSocketAddress hop = (InetSocketAddress) Internals.invoke(proxy, request);
+    int port =
+        target.getPort() >= 0
+            ? target.getPort()
+            : target.getScheme().matches("(?i)https|wss") ? 443 : 80;
+    NetworkChecks.byName(sender, target.getHost(), port, hop != null);
+    if (hop != null) {
+      Guard.check(NetworkChecks.request(hop), sender);
+    }
+  }
+
+  private static void saveAs(Call call) {
+    Set<OpenOption> options =
+        new HashSet<>(Arrays.asList(call.replace(1, call.<OpenOption[]>argument(1).clone())));
+    options.add(StandardOpenOption.WRITE);
+    FileChecks.open(call.argument(0), options);
+  }
+
+  /** The server picks the name, so no file in the directory may be out of bounds. */
+  private static void saveInto(Path directory) {
+    if (directory.getClass() == FileChecks.PATH_CLASS) {
+      FileChecks.path(Use.WRITE, directory.resolve("download.jar"), true);
+      FileChecks.path(Use.FILL, directory, true);
+    }
+  }
+}

@@ -1,0 +1,99 @@
+package dev.layersandbox.layers.policy;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.Paths;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+
+/** Finds where a path really leads, whether or not the file is there yet. Remembers nothing. */
+final class RealPaths {
+  private static final int MAX_LINKS = 64;
+  private static final boolean CASE_MATTERS = "Linux".equals(System.getProperty("os.name"));
+
+  /** Where {@code java.io} resolves relative names, even if {@code -Duser.dir} says otherwise. */
+  static final Path PROCESS_DIRECTORY =
+      follow(Paths.get(Files.isDirectory(Paths.get("/proc/self/cwd")) ? "/proc/self/cwd" : ""));
+
+  private RealPaths() {}
+
+  /** Follows every link, even a last one that dangles: creating the file would follow it too. */
+  static Path follow(Path path) {
+    return Callers.unchecked(
+        () -> {
+          try {
+            return path.toRealPath();
+          } catch (IOException notThere) {
+            return step(path.toAbsolutePath(), new ArrayList<>());
+          }
+        });
+  }
+
+  /** Also adds the result, and each link that was passed, to {@code landmarks}. */
+  static Path follow(Path path, Collection<Path> landmarks) {
+    List<Path> links = new ArrayList<>();
+    Path unused = Callers.unchecked(() -> step(path.toAbsolutePath(), links));
+    Path real = follow(path);
+    landmarks.addAll(links);
+    landmarks.add(real);
+    return real;
+  }
+
+  /** Returns the directory entry itself, for operations that do not follow a last link. */
+  static Path entry(Path path) {
+    Path absolute = path.toAbsolutePath();
+    Path parent = absolute.getParent();
+    String name = String.valueOf(absolute.getFileName());
+    return parent == null || name.equals(".") || name.equals("..") || !isLink(absolute)
+        ? follow(absolute)
+        : follow(parent).resolve(absolute.getFileName());
+  }
+
+  static boolean isLink(Path path) {
+    return Callers.unchecked(() -> Files.isSymbolicLink(path));
+  }
+
+  static boolean isDirectory(Path path) {
+    return Callers.unchecked(() -> Files.isDirectory(path));
+  }
+
+  private static Path step(Path absolute, List<Path> links) {
+    Path real = absolute.getRoot();
+    for (Path name : absolute) {
+      Path next = real.resolve(name).normalize();
+      try {
+        if (links.size() < MAX_LINKS && Files.isSymbolicLink(next)) {
+          links.add(next);
+          next = step(real.resolve(Files.readSymbolicLink(next)), links);
+        } else if (!CASE_MATTERS && Files.exists(next)) {
+          next = next.toRealPath();
+        }
+      } catch (IOException goneMeanwhile) {
+        // Then it is no link any more.
+      }
+      real = next;
+    }
+    return real;
+  }
+
+  static boolean isInside(Path path, Collection<Path> trees) {
+    for (Path tree : trees) {
+      if (path.startsWith(tree)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** Whether the path is one of the others, or an ancestor of one. */
+  static boolean leadsTo(Path path, Collection<Path> others) {
+    for (Path other : others) {
+      if (other.startsWith(path)) {
+        return true;
+      }
+    }
+    return false;
+  }
+}

@@ -1,0 +1,41 @@
+package dev.layersandbox.layers.policy;
+
+import dev.layersandbox.layers.spec.Right;
+
+/**
+ * One operation to be judged. It holds only the JDK's own values, so judging runs no guest code.
+ */
+class Request {
+  final Right right;
+  final String action;
+  final String resource;
+
+  /** This class itself is a request for a right that is on or off, or that lists plain names. */
+  Request(Right right, String action, String resource) {
+    this.right = right;
+    this.action = action;
+    this.resource = resource;
+  }
+
+  boolean isGrantedBy(Rules rules) {
+    return rules.hasName(right, resource);
+  }
+
+  boolean isDeniedBy(Rules rules) {
+    return isGrantedBy(rules);
+  }
+
+  boolean isAlwaysAllowed(Context context) {
+    return false;
+  }
+
+  /** Says why no grant short of {@code all} would help, or is empty. */
+  String obstacle(Rules granted) {
+    return "";
+  }
+
+  /** Returns the narrowest value that would grant this. */
+  String grant() {
+    return right.takesValues() ? resource : "";
+  }
+}

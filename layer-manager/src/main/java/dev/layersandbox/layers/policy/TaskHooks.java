@@ -1,0 +1,139 @@
+package dev.layersandbox.layers.policy;
+
+import static dev.layersandbox.layers.jvm.Hook.on;
+
+import dev.layersandbox.layers.jvm.Call;
+import dev.layersandbox.layers.jvm.Hook;
+import java.lang.invoke.MethodHandle;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.concurrent.Executors;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Makes a task that is given to a JDK executor carry its submitter's rights. Tasks are marked, not
+ * wrapped, because pools hand them to queues, comparators and rejection handlers.
+ */
+final class TaskHooks {
+  private static final String POOL = "java.util.concurrent.ThreadPoolExecutor";
+  private static final String FORK_JOIN = "java.util.concurrent.ForkJoinTask";
+  private static final String FUTURE = "java.util.concurrent.CompletableFuture";
+
+  /**
+   * Pools, fork-join tasks and scheduled tasks, by who made them. One that is absent is the host's.
+   */
+  private static final WeakIdentityMap<Context> MAKERS = new WeakIdentityMap<>();
+
+  private static final WeakIdentityMap<Queued> QUEUED = new WeakIdentityMap<>();
+
+  private TaskHooks() {}
+
+  /**
+   * One object may be queued several times at once, and then has the limits of all who queued it.
+   */
+  private static final class Queued {
+    final Context context;
+    final int times;
+
+    Queued(Context context, int times) {
+      this.context = context;
+      this.times = times;
+    }
+  }
+
+  static List<Hook> table() {
+    MethodHandle exec = Internals.method(FORK_JOIN, "exec");
+    MethodHandle tryFire = Internals.method(FUTURE + "$Completion", "tryFire", int.class);
+    return List.of(
+        // Thread pools.
+        on(
+                POOL,
+                "<init>(int,int,long,TimeUnit,BlockingQueue,ThreadFactory,RejectedExecutionHandler)")
+            .after(c -> mark(c.receiver(), Callers.innermost())),
+        on(POOL, "execute").before(c -> queue(c.argument(0))),
+        on(POOL, "reject").before(c -> take(c.argument(0))),
+        on("java.util.concurrent.ScheduledThreadPoolExecutor", "delayedExecute")
+            .before(c -> MAKERS.put(c.argument(0), Callers.context())),
+        on(POOL, "runWorker")
+            .beforeCall("beforeExecute", c -> begin(c.receiver(), c.argument(2), true)),
+        // A worker that started before the hooks still runs the old loop, but calls this.
+        on(POOL, "beforeExecute").before(TaskHooks::beginInOldLoop),
+        on("java.util.concurrent.ThreadPerTaskExecutor", "start(Thread)")
+            .since(21)
+            .before(c -> Threads.give(c.argument(0), Callers.context())),
+
+        // Fork-join tasks, which include every stage of a CompletableFuture.
+        on(FORK_JOIN, "<init> readObject").after(c -> mark(c.receiver(), Callers.context())),
+        on(FORK_JOIN, "doExec")
+            .insteadOfCall(
+                "exec", c -> run(c.argument(0), () -> Internals.invoke(exec, c.argument(0)))),
+        on(FUTURE, "postComplete").insteadOfCall("tryFire", c -> fire(tryFire, c)),
+        on(FUTURE + "$Completion", "run").insteadOfCall("tryFire", c -> fire(tryFire, c)),
+        on(FUTURE + "$AsyncSupply", "run")
+            .insteadOfCall("get", c -> run(c.receiver(), c.<Supplier<?>>argument(0)::get)),
+        on(FUTURE + "$AsyncRun", "run")
+            .insteadOfCall(
+                "run", c -> run(c.receiver(), Executors.callable(c.<Runnable>argument(0)))));
+  }
+
+  private static void mark(Object made, Context maker) {
+    if (!maker.isHost()) {
+      MAKERS.put(made, maker);
+    }
+  }
+
+  private static Context maker(Object made) {
+    Context maker = MAKERS.get(made);
+    return maker == null ? Context.HOST : maker;
+  }
+
+  private static @Nullable Object run(Object task, Callable<?> body) {
+    return Callers.runAsUndeclared(maker(task), body);
+  }
+
+  private static @Nullable Object fire(MethodHandle tryFire, Call call) {
+    return run(
+        call.argument(0), () -> Internals.invoke(tryFire, call.argument(0), call.argument(1)));
+  }
+
+  private static void queue(Runnable task) {
+    Context submitter = Callers.context();
+    QUEUED.update(
+        task,
+        old ->
+            old == null
+                ? new Queued(submitter, 1)
+                : new Queued(old.context.and(submitter), old.times + 1));
+  }
+
+  private static @Nullable Context take(Runnable task) {
+    Context[] taken = new Context[1];
+    QUEUED.update(
+        task,
+        old -> {
+          taken[0] = old == null ? null : old.context;
+          return old == null || old.times == 1 ? null : new Queued(old.context, old.times - 1);
+        });
+    return taken[0];
+  }
+
+  /** A task that was put straight into the queue has the rights of the pool's maker. */
+  private static void begin(Object pool, Runnable task, boolean inHookedLoop) {
+    Context context = take(task);
+    if (context == null) {
+      context = MAKERS.get(task);
+    }
+    Callers.State state = Callers.state();
+    state.workerTask = context == null ? maker(pool) : context;
+    state.runsHookedWorkerLoop = inHookedLoop;
+  }
+
+  private static void beginInOldLoop(Call call) {
+    // A guest's subclass could call this from within a task, to pick up other rights.
+    if (!Callers.state().runsHookedWorkerLoop
+        && Frames.contextOf(call.receiver().getClass()).isHost()) {
+      begin(call.receiver(), call.argument(1), false);
+    }
+  }
+}

@@ -1,0 +1,98 @@
+package dev.layersandbox.layers.tooling;
+
+import dev.layersandbox.layers.Denial;
+import dev.layersandbox.layers.policy.Observations;
+import dev.layersandbox.layers.policy.Observer;
+import dev.layersandbox.layers.spec.Problem;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.IdentityHashMap;
+import java.util.LinkedHashSet;
+import java.util.Set;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Tells the user of a run what the policy did that the application may not mention. Thread safe.
+ */
+final class RunReport implements Observer {
+  private static final int MOST_SHOWN = 20;
+
+  private final Consumer<String> out;
+  private final @Nullable Observations observations;
+  private final Set<String> denials = new LinkedHashSet<>();
+  private final Set<String> hiddenVariables = new HashSet<>();
+  private boolean moreDenials;
+  private boolean failed;
+  private volatile Runnable beforeExit = () -> {};
+
+  RunReport(Consumer<String> out, @Nullable Observations observations) {
+    this.out = out;
+    this.observations = observations;
+  }
+
+  @Override
+  public synchronized void denied(Denial denial) {
+    denials.remove(denial.toString());
+    denials.add(denial.toString());
+    if (denials.size() > MOST_SHOWN) {
+      // The last ones are the likeliest cause of a failure.
+      denials.remove(denials.iterator().next());
+      moreDenials = true;
+    }
+  }
+
+  @Override
+  public synchronized void hidVariable(String layer, String name) {
+    if (hiddenVariables.add(name)) {
+      out.accept(
+          new Problem(
+                  "note",
+                  "layer \""
+                      + layer
+                      + "\" asked for the variable "
+                      + name
+                      + ", which is hidden from it")
+              .with("grant with", "--allow-env=" + name + ", or \"env\" in the layer's policy")
+              .toString());
+    }
+  }
+
+  @Override
+  public void exiting(int status) {
+    synchronized (this) {
+      failed = status != 0;
+    }
+    beforeExit.run();
+  }
+
+  /** {@code Runtime.halt} runs no shutdown hook, so this is the last chance then. */
+  void beforeExit(Runnable action) {
+    beforeExit = action;
+  }
+
+  @Override
+  public @Nullable Observations observations() {
+    return observations;
+  }
+
+  /** The JVM prints this exception, so the denials in it were not swallowed. */
+  @Override
+  public synchronized void mainThrew(Throwable uncaught) {
+    failed = true;
+    Set<Throwable> seen = Collections.newSetFromMap(new IdentityHashMap<>());
+    for (Throwable next = uncaught; next != null && seen.add(next); next = next.getCause()) {
+      denials.remove(next.getMessage());
+    }
+  }
+
+  synchronized void finish() {
+    if (failed && !denials.isEmpty()) {
+      out.accept(
+          "The application failed after "
+              + (moreDenials ? "more denials than these last ones" : "these denials")
+              + ":");
+      denials.forEach(out);
+    }
+  }
+}
