@@ -50,8 +50,11 @@ class ArchitectureTest {
         .dependOnClassesThat(
             resideInAPackage(API + "..")
                 .and(not(resideInAnyPackage(allowed)))
-                .and(not(equivalentTo(LayerException.class))))
-        .allowEmptyShould(name.equals("policy"))
+                // These three are part of what guests and listeners see, and start no flow of their
+                // own.
+                .and(not(equivalentTo(LayerException.class)))
+                .and(not(equivalentTo(Denial.class)))
+                .and(not(equivalentTo(Rights.class))))
         .check(MAIN);
   }
 

@@ -50,7 +50,7 @@ class LayerManagerTest extends Workspace {
             {"$schema": "x", "version": 1, "layers": {"json": {
               "policy": "all", "parents": ["base"], "platform": ["low@1"], "modules": ["high"],
               "classpath": ["lib/*"], "opens": ["low/low=high"], "reads": ["high=low"],
-              "main": "high/p.Main", "properties": {"p": "v"}}}}
+              "main": "high/p.Main"}}}
             """));
     deploy(
         layer("built")
@@ -60,8 +60,7 @@ class LayerManagerTest extends Workspace {
             .classpath(dir + "/lib/*")
             .opens("low/low=high")
             .reads("high=low")
-            .main("high/p.Main")
-            .properties(Map.of("p", "v")));
+            .main("high/p.Main"));
 
     for (String name : List.of("json", "built")) {
       Layer layer = manager.layer(name).orElseThrow();
@@ -74,6 +73,16 @@ class LayerManagerTest extends Workspace {
       assertThat(module(layer, "high").canRead(module(layer, "low"))).isTrue();
       assertThat(texts(layer.classLoader(), "mark.txt")).containsExactly("a", "b");
     }
+  }
+
+  @Test
+  void withoutTheAgentWhatWouldGoUnenforcedIsRefused() {
+    assertThatThrownBy(() -> manager.deploy(LayerSpec.named("unstated").build()))
+        .hasMessageContainingAll(
+            "its policy cannot be enforced", "-javaagent:lib/sandbox-agent.jar");
+    assertThatThrownBy(() -> deploy(layer("own").properties(Map.of("p", "v"))))
+        .hasMessageContainingAll("it cannot have its own properties", "-javaagent:");
+    assertThat(manager.layer("unstated")).isEmpty();
   }
 
   @Test

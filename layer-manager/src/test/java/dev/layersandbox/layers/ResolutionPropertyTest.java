@@ -54,7 +54,7 @@ class ResolutionPropertyTest {
   @EnumSource
   void randomGraphResolvesAsUnderTheJdk(Source source) {
     for (int seed = 0; seed < GRAPHS; seed++) {
-      try (Deployment deployment = new Deployment(new Host(List.of()))) {
+      try (Deployment deployment = new Deployment(new Host(List.of()), denial -> {})) {
         compareLayers(source, seed, deployment);
       }
     }
@@ -90,7 +90,7 @@ class ResolutionPropertyTest {
       jdkLayers.put(name, jdk);
       Map<String, Set<String>> expected = reads(jdk, jdkLayers);
       assertThat(reads(plan.layers.get(0))).as(context).isEqualTo(expected);
-      assertThat(deployment.deploy(plan).get(0).app.moduleLayer().modules())
+      assertThat(deployment.deploy(plan, List.of(), false).get(0).app.moduleLayer().modules())
           .map(Module::getName)
           .containsExactlyInAnyOrderElementsOf(expected.keySet());
       resolved++;

@@ -57,9 +57,7 @@ final class SecondJvm {
         arguments.files.add(Paths.get(names.nextToken()));
       }
       // If the first JVM is killed outright it cannot pass that on.
-      ProcessHandle.current()
-          .parent()
-          .ifPresent(first -> first.onExit().thenRun(() -> Runtime.getRuntime().halt(KILLED)));
+      ProcessHandle.current().parent().ifPresent(SecondJvm::endWith);
       return;
     }
     List<String> options = new ArrayList<>(arguments.jvmOptions);
@@ -80,6 +78,11 @@ final class SecondJvm {
               + arguments.files.stream().map(Path::toString).collect(Collectors.joining("\n")));
       System.exit(run(options, arguments.forSecondJvm));
     }
+  }
+
+  @SuppressWarnings("FutureReturnValueIgnored") // There is nobody left to tell.
+  private static void endWith(ProcessHandle first) {
+    first.onExit().thenRun(() -> Runtime.getRuntime().halt(KILLED));
   }
 
   private static int run(List<String> options, List<String> words) {

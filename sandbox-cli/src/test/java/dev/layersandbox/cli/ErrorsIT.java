@@ -192,6 +192,16 @@ class ErrorsIT {
         .isEqualTo("--module-path: layer \"app\": module.jar " + cause);
   }
 
+  @Test
+  void propertiesThatWouldReplaceTheLauncherAreRefused() {
+    Programs.main("").writeTo(directory.resolve("app.jar"));
+
+    for (String key : new String[] {"java.security.manager", "java.system.class.loader"}) {
+      assertThat(failure("-D" + key, "-cp", "app.jar", "p.Main"))
+          .startsWith(key + " cannot be set");
+    }
+  }
+
   private static byte[] forJava99(JarBuilder jar, String entry) {
     byte[] bytes = jar.entries().get(entry);
     bytes[7] = (byte) (99 + 44);

@@ -149,6 +149,16 @@ final class JarUrlHandler extends URLStreamHandler {
     }
 
     @Override
+    public @Nullable String getHeaderField(String name) {
+      if ("content-type".equalsIgnoreCase(name)) {
+        return getContentType();
+      }
+      return "content-length".equalsIgnoreCase(name)
+          ? String.valueOf(getContentLengthLong())
+          : null;
+    }
+
+    @Override
     public String getContentType() {
       if (getEntryName() == null) {
         return "x-java/jar";

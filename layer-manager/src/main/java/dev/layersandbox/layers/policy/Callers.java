@@ -86,8 +86,11 @@ final class Callers {
     }
   }
 
+  /**
+   * Throws anything without declaring it. The result type only lets callers end a branch with it.
+   */
   @SuppressWarnings("unchecked")
-  static <E extends Throwable> E undeclared(Throwable thrown) throws E {
+  static <E extends Throwable> RuntimeException undeclared(Throwable thrown) throws E {
     throw (E) thrown;
   }
 

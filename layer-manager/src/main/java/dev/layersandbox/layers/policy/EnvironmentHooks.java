@@ -49,7 +49,7 @@ final class EnvironmentHooks {
               @Override
               public @Nullable String get(@Nullable Object name) {
                 String value = name instanceof String ? real.get(name) : null;
-                return value != null && isShown(context, (String) name) ? value : null;
+                return value != null && isShown(context, String.valueOf(name)) ? value : null;
               }
 
               @Override

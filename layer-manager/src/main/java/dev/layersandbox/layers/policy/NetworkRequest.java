@@ -97,7 +97,9 @@ final class NetworkRequest extends Request {
       for (Endpoint endpoint : endpoints) {
         // Denying one port does not hide the host.
         boolean hasPort =
-            denying && port == Endpoint.ANY_PORT ? endpoint.hasEveryPort() : endpoint.hasPort(port);
+            (denying && port == Endpoint.ANY_PORT)
+                ? endpoint.hasEveryPort()
+                : endpoint.hasPort(port);
         if (hasPort && (resolving ? matchesResolved(endpoint) : matches(endpoint, denying))) {
           return true;
         }

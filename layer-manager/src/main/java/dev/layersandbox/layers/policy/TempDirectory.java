@@ -66,8 +66,8 @@ final class TempDirectory {
       if (Files.isDirectory(next, LinkOption.NOFOLLOW_LINKS)) {
         boolean unused =
             next.toFile().setReadable(true)
-                & next.toFile().setWritable(true)
-                & next.toFile().setExecutable(true);
+                && next.toFile().setWritable(true)
+                && next.toFile().setExecutable(true);
         try (DirectoryStream<Path> children = Files.newDirectoryStream(next)) {
           children.forEach(all::add);
         } catch (IOException | DirectoryIteratorException unlistable) {

@@ -62,7 +62,7 @@ public final class Endpoint {
     if (first > last) {
       throw malformed(text, "its port range runs backwards");
     }
-    String[] block = host.replaceFirst("^\\[([^\\]]*:[^\\]]*)]", "$1").split("/", 2);
+    String[] block = host.replaceFirst("^\\[([^\\]]*:[^\\]]*)](?=$|/)", "$1").split("/", 2);
     InetAddress address = literal(block[0]);
     if (address == null) {
       return new Endpoint(name(host, text), null, 0, first, last);

@@ -46,6 +46,26 @@ public final class Launch {
     plan = deployment.plan(request.definitions(), repositories);
     mainLayer = request.layer.name;
     properties = request.layer.build().properties;
+    refuseLauncherProperties();
+  }
+
+  /** With these the JVM would do the sandbox's own job, before any layer exists. */
+  private void refuseLauncherProperties() {
+    if (!List.of("allow", "disallow")
+        .contains(properties.getOrDefault("java.security.manager", "allow"))) {
+      throw new Problem("", "java.security.manager cannot be set for a layer")
+          .fix("state the layer's policy with --allow- flags")
+          .exception();
+    }
+    for (String key : List.of("java.system.class.loader", "java.class.path")) {
+      if (properties.containsKey(key)) {
+        throw new Problem(
+                "",
+                key + " cannot be set, because the main layer's loader is the system class loader")
+            .fix("remove it; give a class path with -cp")
+            .exception();
+      }
+    }
   }
 
   /** Returns options that the JVM must be started with, and that this one lacks. */
