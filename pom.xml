@@ -22,8 +22,6 @@
     <project.build.outputTimestamp>2027-01-01T00:00:00Z</project.build.outputTimestamp>
     <maven.compiler.release>9</maven.compiler.release>
     <maven.compiler.testRelease>17</maven.compiler.testRelease>
-    <!-- JDK homes for the end-to-end tests, separated like a class path. Empty means Maven's own. -->
-    <sandbox.test.jdks/>
     <!-- NotJavadoc takes the Javadoc of a module declaration for a stray comment. -->
     <errorprone>-Xplugin:ErrorProne -Xep:NotJavadoc:OFF</errorprone>
     <nullaway>-Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.layersandbox,com.x</nullaway>

@@ -99,7 +99,6 @@
           <useModulePath>false</useModulePath>
           <systemPropertyVariables>
             <maven.repo.local>${settings.localRepository}</maven.repo.local>
-            <sandbox.test.jdks>${sandbox.test.jdks}</sandbox.test.jdks>
             <sandbox.test.checkout>${project.basedir}/..</sandbox.test.checkout>
           </systemPropertyVariables>
         </configuration>

@@ -50,7 +50,7 @@ public final class Domain {
       ancestors.addAll(parent.ancestors);
     }
     for (Path artifact : artifacts) {
-      Guard.check(FileRequest.read(artifact));
+
       this.artifacts.add(RealPaths.follow(artifact, artifactLandmarks));
     }
     if (isLimited()) {
@@ -150,19 +150,24 @@ public final class Domain {
    * Whether the file is in an artifact of this layer or an ancestor; or, if asked, on the way to
    * one.
    */
-  boolean hasArtifact(Path real, boolean orAncestorOfOne) {
-    if (ownsArtifact(real, orAncestorOfOne)) {
+  boolean hasArtifact(FileRequest request, boolean orAncestorOfOne) {
+    if (ownsArtifact(request, orAncestorOfOne)) {
       return true;
     }
     for (Domain ancestor : ancestors) {
-      if (ancestor.ownsArtifact(real, orAncestorOfOne)) {
+      if (ancestor.ownsArtifact(request, orAncestorOfOne)) {
         return true;
       }
     }
     return false;
   }
 
-  private boolean ownsArtifact(Path real, boolean orAncestorOfOne) {
+  /** A guest that deploys a layer could call any directory an artifact, so its own limits hold. */
+  private boolean ownsArtifact(FileRequest request, boolean orAncestorOfOne) {
+    return isArtifact(request.real, orAncestorOfOne) && creator.refuser(request) == null;
+  }
+
+  private boolean isArtifact(Path real, boolean orAncestorOfOne) {
     for (@Nullable Path path = real; path != null; path = path.getParent()) {
       if (artifacts.contains(path)) {
         return true;

@@ -2,6 +2,7 @@ package dev.layersandbox.layers.policy;
 
 import dev.layersandbox.layers.jvm.Hook;
 import dev.layersandbox.layers.jvm.HookInstaller;
+import dev.layersandbox.layers.jvm.Preloader;
 import dev.layersandbox.layers.spec.Right;
 import java.nio.file.Path;
 import java.nio.file.Paths;
@@ -26,6 +27,7 @@ public final class Enforcement {
     if (!active) {
       warmUp();
       table.addAll(FileHooks.table());
+      table.addAll(LogFileHooks.table());
       table.addAll(NetworkHooks.table());
       table.addAll(HttpClientHooks.table());
       table.addAll(ProcessHooks.table());
@@ -50,6 +52,7 @@ public final class Enforcement {
    * guest that was short of stack could make it fail for good.
    */
   private static void warmUp() {
+    Preloader.load(Enforcement.class);
     FileRequest request = FileRequest.read(Paths.get("warm-up"));
     Object unused =
         List.of(
@@ -60,8 +63,6 @@ public final class Enforcement {
             Callers.reader(),
             Callers.innermost(),
             Callers.contextForResource(),
-            LayerProperties.KEYS,
-            HostNames.normalize(""),
             PropertyHooks.real());
   }
 

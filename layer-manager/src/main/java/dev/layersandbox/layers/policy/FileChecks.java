@@ -124,12 +124,12 @@ final class FileChecks {
   static void hardLink(Path link, Path existing) {
     if (areLocal(link, existing)) {
       linkTarget(existing, false);
-      arrive(existing, link, true, Use.WRITE);
+      arrive(existing, link, true, Use.ALTER);
     }
   }
 
   private static void linkTarget(Path target, boolean followLink) {
-    path(Use.WRITE, target, followLink);
+    path(Use.ALTER, target, followLink);
     path(Use.READ, target, followLink);
   }
 
@@ -140,7 +140,7 @@ final class FileChecks {
     Path target = call.argument(1);
     if (areLocal(source, target)) {
       path(Use.READ, source, !keepsLink);
-      arrive(source, target, keepsLink, RealPaths.isLink(target) ? Use.MOVE : Use.WRITE);
+      arrive(source, target, keepsLink, RealPaths.isLink(target) ? Use.MOVE : Use.ALTER);
     }
   }
 

@@ -1,6 +1,7 @@
 package dev.layersandbox.layers.policy;
 
 import static dev.layersandbox.layers.jvm.Hook.on;
+import static dev.layersandbox.layers.policy.FileRequest.Use.ALTER;
 import static dev.layersandbox.layers.policy.FileRequest.Use.DELETE;
 import static dev.layersandbox.layers.policy.FileRequest.Use.LOOK;
 import static dev.layersandbox.layers.policy.FileRequest.Use.MAKE_DIRECTORY;
@@ -49,7 +50,7 @@ final class FileHooks {
         file(
             "createNewFile setLastModified setReadOnly setReadable(boolean,boolean)"
                 + " setWritable(boolean,boolean) setExecutable(boolean,boolean)",
-            WRITE),
+            ALTER),
         file("mkdir", MAKE_DIRECTORY),
         file("delete deleteOnExit", DELETE),
         on("java.io.File", "getCanonicalPath")
@@ -90,7 +91,7 @@ final class FileHooks {
             views,
             "setTimes setMode? setOwners? setOwner? setAcl? setReadOnly? setHidden? setSystem? setArchive?"
                 + " write(String,ByteBuffer)? delete?",
-            WRITE),
+            ALTER),
 
         // Paths.
         on(path, "toRealPath").before(c -> FileChecks.path(LOOK, c.receiver(), true)),

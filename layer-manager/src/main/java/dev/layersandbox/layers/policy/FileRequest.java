@@ -3,6 +3,7 @@ package dev.layersandbox.layers.policy;
 import dev.layersandbox.layers.spec.Right;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 
 /** An operation on a file, judged by its real path. */
@@ -13,6 +14,8 @@ final class FileRequest extends Request {
     LOOK(Right.READ, "read"),
     READ(Right.READ, "read"),
     WRITE(Right.WRITE, "write"),
+    /** Changes its attributes, or gives it another name. */
+    ALTER(Right.WRITE, "write"),
     MAKE_DIRECTORY(Right.WRITE, "write"),
     DELETE(Right.WRITE, "delete"),
     /** Moves it away, or replaces it, with all that is in it. */
@@ -33,8 +36,16 @@ final class FileRequest extends Request {
 
   private static final List<Path> WELL_KNOWN =
       List.of(RealPaths.PROCESS_DIRECTORY, TempDirectory.PARENT);
-  private static final Set<String> STREAMS =
-      Set.of("/dev/null", "/dev/stdin", "/dev/stdout", "/dev/stderr");
+  private static final Map<String, Set<Use>> STREAMS =
+      Map.of(
+          "/dev/null",
+          Set.of(Use.LOOK, Use.READ, Use.WRITE),
+          "/dev/stdin",
+          Set.of(Use.LOOK, Use.READ),
+          "/dev/stdout",
+          Set.of(Use.LOOK, Use.WRITE),
+          "/dev/stderr",
+          Set.of(Use.LOOK, Use.WRITE));
 
   final Use use;
   final Path real;
@@ -91,7 +102,7 @@ final class FileRequest extends Request {
 
   @Override
   boolean isAlwaysAllowed(Context context) {
-    if (use.compareTo(Use.WRITE) <= 0 && STREAMS.contains(asked.toString())) {
+    if (STREAMS.getOrDefault(asked.toString(), Set.of()).contains(use)) {
       return true;
     }
     boolean onlyLooks =
@@ -102,7 +113,7 @@ final class FileRequest extends Request {
     for (Domain domain : context.domains) {
       // The directory itself stays, so that nothing else can take its place.
       if (domain.temp.holds(real, use.compareTo(Use.MAKE_DIRECTORY) <= 0 || use == Use.FILL)
-          || (right == Right.READ && domain.hasArtifact(real, onlyLooks))) {
+          || (right == Right.READ && domain.hasArtifact(this, onlyLooks))) {
         return true;
       }
     }

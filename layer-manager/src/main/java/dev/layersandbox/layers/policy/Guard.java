@@ -6,6 +6,7 @@ import dev.layersandbox.layers.spec.Right;
 import java.lang.StackWalker.StackFrame;
 import java.lang.ref.WeakReference;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.Executors;
 import org.jspecify.annotations.Nullable;
@@ -122,7 +123,13 @@ final class Guard {
     }
     Denial denial = new Denial(domain.name, key, request.resource, frame, message.toString());
     tell(() -> domain.observer.denied(denial));
-    return new SecurityException(denial.toString());
+    SecurityException exception = new SecurityException(denial.toString());
+    // The trace starts in the JDK method that was refused.
+    exception.setStackTrace(
+        Arrays.stream(exception.getStackTrace())
+            .dropWhile(element -> element.getClassName().startsWith("dev.layersandbox.layers."))
+            .toArray(StackTraceElement[]::new));
+    return exception;
   }
 
   /** Calls an observer as the host. One that a guest wrote is still limited by its own frames. */

@@ -91,7 +91,7 @@ final class Housekeeping {
       Class<?> type = frame.getDeclaringClass();
       if (Frames.isJdk(type)) {
         if (request instanceof FileRequest
-            ? coversFile(type.getName(), (FileRequest) request)
+            ? coversFile(type.getName(), frame.getMethodName(), (FileRequest) request)
             : coversNetwork(frame, request)) {
           return true;
         }
@@ -118,7 +118,7 @@ final class Housekeeping {
     return ClassLoader.class.isAssignableFrom(type);
   }
 
-  private static boolean coversFile(String frame, FileRequest request) {
+  private static boolean coversFile(String frame, String method, FileRequest request) {
     if (frame.startsWith(HttpClientHooks.INTERNALS)) {
       return frame.contains("$PathSubscriber")
           || frame.contains("$FilePublisher")
@@ -131,7 +131,8 @@ final class Housekeeping {
       return false;
     }
     // The built-in loaders search only their own roots; the seed generator stirs in a listing.
-    return frame.startsWith("jdk.internal.loader.BuiltinClassLoader")
+    return (frame.startsWith("jdk.internal.loader.BuiltinClassLoader")
+            && !method.contains("AsStream"))
         || (frame.startsWith("sun.security.provider.SeedGenerator")
             && request.real.startsWith(TempDirectory.PARENT))
         || matches(READS, frame, request)

@@ -68,6 +68,10 @@ final class HttpClientHooks {
 
   private void check(Object request, Context sender) {
     URI target = (URI) Objects.requireNonNull(Internals.invoke(uri, request));
+    if (target.getScheme().equals("socket")) {
+      // The client's own CONNECT to a proxy, for a request that has been judged.
+      return;
+    }
     InetSocketAddress hop = (InetSocketAddress) Internals.invoke(proxy, request);
     int port =
         target.getPort() >= 0

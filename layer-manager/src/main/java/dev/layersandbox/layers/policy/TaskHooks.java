@@ -51,6 +51,7 @@ final class TaskHooks {
                 POOL,
                 "<init>(int,int,long,TimeUnit,BlockingQueue,ThreadFactory,RejectedExecutionHandler)")
             .after(c -> mark(c.receiver(), Callers.innermost())),
+        on(POOL, "addWorker").beforeCall("start", TaskHooks::addWorker),
         on(POOL, "execute").before(c -> queue(c.argument(0))),
         on(POOL, "reject").before(c -> take(c.argument(0))),
         on("java.util.concurrent.ScheduledThreadPoolExecutor", "delayedExecute")
@@ -95,6 +96,14 @@ final class TaskHooks {
   private static @Nullable Object fire(MethodHandle tryFire, Call call) {
     return run(
         call.argument(0), () -> Internals.invoke(tryFire, call.argument(0), call.argument(1)));
+  }
+
+  /** Between tasks a worker is its pool's, not the layer's whose task made the pool grow. */
+  private static void addWorker(Call call) {
+    Thread worker = call.argument(call.argumentCount() - 1);
+    if (!worker.isAlive()) {
+      Threads.OWNERS.putIfAbsent(worker, maker(call.receiver()));
+    }
   }
 
   private static void queue(Runnable task) {

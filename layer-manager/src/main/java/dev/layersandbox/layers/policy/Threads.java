@@ -3,12 +3,9 @@ package dev.layersandbox.layers.policy;
 import static dev.layersandbox.layers.jvm.Hook.on;
 
 import dev.layersandbox.layers.jvm.Hook;
-import java.lang.StackWalker.StackFrame;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ForkJoinWorkerThread;
-import java.util.concurrent.ThreadPoolExecutor;
 import org.jspecify.annotations.Nullable;
 
 /** Gives each thread to the innermost layer or host code that starts it. */
@@ -18,10 +15,7 @@ final class Threads {
 
   /** The JDK starts these for whoever comes first, and then uses them for everyone. */
   private static final Set<String> SHARED =
-      Set.of(
-          "jdk.internal.misc.InnocuousThread",
-          "java.awt.EventDispatchThread",
-          "java.util.concurrent.DelayScheduler");
+      Set.of("java.awt.EventDispatchThread", "java.util.concurrent.DelayScheduler");
 
   private static volatile @Nullable Thread main;
 
@@ -70,17 +64,6 @@ final class Threads {
    */
   private static boolean isShared(Thread thread) {
     return thread instanceof ForkJoinWorkerThread
-        || (Frames.isJdk(thread.getClass()) && SHARED.contains(thread.getClass().getName()))
-        || Callers.walk(Threads::isAddingWorker);
-  }
-
-  private static boolean isAddingWorker(Iterator<StackFrame> frames) {
-    while (frames.hasNext()) {
-      Class<?> type = frames.next().getDeclaringClass();
-      if (!Frames.isOwn(type) && type != Thread.class) {
-        return type == ThreadPoolExecutor.class;
-      }
-    }
-    return false;
+        || (Frames.isJdk(thread.getClass()) && SHARED.contains(thread.getClass().getName()));
   }
 }

@@ -78,7 +78,8 @@ public final class ConfigurationFile {
       shapes.string(schema, "\"$schema\"", forEditors -> {});
     }
     JsonNode version = top.get("version");
-    if (version != null && !(version.kind == Event.VALUE_NUMBER && version.text.equals("1"))) {
+    if (version != null
+        && !(version.kind == Event.VALUE_NUMBER && version.text.matches("1(\\.0)?"))) {
       shapes.wrong(version, "\"version\"", "the number 1, the format that this sandbox reads");
     }
     JsonNode directories = top.get("repositories");
