@@ -7,6 +7,7 @@ import dev.layersandbox.layers.jvm.Hook;
 import dev.layersandbox.layers.spec.Right;
 import java.util.AbstractMap;
 import java.util.Collections;
+import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -15,6 +16,14 @@ import org.jspecify.annotations.Nullable;
 
 /** Makes variables that are not granted read as unset, which libraries take better than a throw. */
 final class EnvironmentHooks {
+  /** The very strings that a listing hands out, so they tell it from a name that the code knows. */
+  private static final Set<String> LISTED_NAMES =
+      Collections.newSetFromMap(new IdentityHashMap<>());
+
+  static {
+    LISTED_NAMES.addAll(System.getenv().keySet());
+  }
+
   private EnvironmentHooks() {}
 
   static List<Hook> table() {
@@ -74,6 +83,10 @@ final class EnvironmentHooks {
   }
 
   private static boolean isShown(Context context, String name) {
+    if (LISTED_NAMES.contains(name) && Guard.isLearning(context)) {
+      // Going through the list name by name, as Log4j does, is still listing.
+      return true;
+    }
     Domain refuser = context.refuser(request(name));
     if (refuser != null) {
       Guard.tell(() -> refuser.observer.hidVariable(refuser.name, name));

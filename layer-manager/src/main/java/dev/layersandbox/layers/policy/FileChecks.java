@@ -22,11 +22,18 @@ import java.util.Iterator;
 import java.util.Objects;
 import java.util.Set;
 import java.util.jar.JarFile;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Turns the arguments of the JDK's file operations into requests. */
 final class FileChecks {
   static final Class<?> PATH_CLASS = Paths.get("").getClass();
+
+  private static final boolean ASCII_NAMES =
+      "ANSI_X3.4-1968".equals(System.getProperty("sun.jnu.encoding"));
+
+  private static final Pattern BEYOND_ASCII =
+      Pattern.compile("[\\x80-\\x{d7ff}\\x{e000}-\\x{ffff}]");
 
   // The mode bits of RandomAccessFile.open.
   private static final int READ_WRITE = 2;
@@ -57,7 +64,9 @@ final class FileChecks {
       return null;
     }
     try {
-      return RealPaths.PROCESS_DIRECTORY.resolve(name);
+      // In the C locale, java.io puts a question mark for each simple character that it lacks.
+      return RealPaths.PROCESS_DIRECTORY.resolve(
+          ASCII_NAMES ? BEYOND_ASCII.matcher(name).replaceAll("?") : name);
     } catch (InvalidPathException e) {
       // java.io opens some file for a name that this locale cannot encode, and which one is unsure.
       if (Callers.contextForResource().isLimited()) {

@@ -6,11 +6,13 @@ import java.io.File;
 import java.lang.StackWalker.StackFrame;
 import java.net.URISyntaxException;
 import java.net.URL;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.Paths;
 import java.security.CodeSource;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -41,6 +43,8 @@ final class Housekeeping {
           "/System/Library/Fonts",
           HOME + "/.fonts",
           HOME + "/.local/share/fonts");
+  private static final List<String> FONT_SUFFIXES =
+      List.of(".ttf", ".ttc", ".otf", ".otc", ".pfa", ".pfb");
   private static final List<Path> RANDOM = paths("/dev/random", "/dev/urandom");
 
   /** By the start of the frame's class name. */
@@ -54,6 +58,7 @@ final class Housekeeping {
                   HOME + "/.mailcap", "/etc/mailcap", "/usr/etc/mailcap", "/usr/local/etc/mailcap"),
           "sun.security.krb5.Config", paths("/etc/krb5.conf", "/etc/krb5.conf.d"),
           "java.security.Security", paths("/etc/crypto-policies"),
+          "sun.security.provider.PolicyFile", paths(HOME + "/.java.policy"),
           "java.awt.Toolkit", paths(HOME + "/.accessibility.properties"),
           "sun.font.", FONTS,
           "sun.awt.", FONTS);
@@ -136,7 +141,18 @@ final class Housekeeping {
         || (frame.startsWith("sun.security.provider.SeedGenerator")
             && request.real.startsWith(TempDirectory.PARENT))
         || matches(READS, frame, request)
+        || (frame.startsWith("sun.font.") && isFontSearch(request))
         || isConfigured(frame, request);
+  }
+
+  /**
+   * Fontconfig may name fonts and caches anywhere. A file that a guest names has been judged
+   * before, in {@code java.awt.Font}.
+   */
+  private static boolean isFontSearch(FileRequest request) {
+    return request.use == Use.LOOK
+        || Callers.unchecked(() -> Files.isDirectory(request.real) || Files.notExists(request.real))
+        || FONT_SUFFIXES.stream().anyMatch(request.resource.toLowerCase(Locale.ROOT)::endsWith);
   }
 
   private static boolean matches(Map<String, List<Path>> table, String frame, FileRequest request) {

@@ -219,7 +219,12 @@ final class LearnedConfiguration {
 
   /** Relative where it is beside the file, so the two can move together. Always reads as a path. */
   private String path(Path given) {
-    Path path = given.toAbsolutePath();
+    Path absolute = given.toAbsolutePath();
+    Path path = absolute.getRoot();
+    for (Path name : absolute) {
+      // Not normalize(): after a link, ".." is not the directory before it.
+      path = name.toString().equals(".") ? path : path.resolve(name);
+    }
     if (!path.startsWith(base)) {
       return path.toString();
     }
