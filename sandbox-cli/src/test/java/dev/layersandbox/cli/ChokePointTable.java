@@ -86,7 +86,8 @@ final class ChokePointTable {
       String[] words = line.strip().split(" +", 2);
       if (line.isBlank() || line.startsWith("#")) {
         continue;
-      } else if (!line.startsWith(" ")) {
+      }
+      if (!line.startsWith(" ")) {
         title = line;
         block = new HashMap<>();
       } else if (words[0].equals("do")) {
