@@ -164,7 +164,7 @@ final class FileChecks {
   static void move(Path source, Path target) {
     if (areLocal(source, target)) {
       path(Use.MOVE, source, false);
-      arrive(source, target, true, RealPaths.isDirectory(source) ? Use.PLANT : Use.MOVE);
+      arrive(source, target, true, RealPaths.isDirectory(source) ? Use.PLANT_DIRECTORY : Use.MOVE);
     }
   }
 
@@ -199,7 +199,8 @@ final class FileChecks {
       // The JDK picks the name and creates the file natively; a stand-in with the same ending is
       // judged.
       String suffix = new File("any" + Objects.toString(call.optional(1), ".tmp")).getName();
-      named(Use.WRITE, new File(FileHooks.plainFile(call, 2), "temp-" + suffix).getPath());
+      named(
+          Use.WRITE, new File(FileHooks.storedPath(call.argument(2)), "temp-" + suffix).getPath());
     }
   }
 

@@ -57,7 +57,7 @@ final class FileHooks {
             .after(c -> FileChecks.named(LOOK, String.valueOf(c.<String>result()))),
         on("java.io.File", "renameTo")
             .fields("path")
-            .before(c -> FileChecks.rename(c.field(0), plainFile(c, 0))),
+            .before(c -> FileChecks.rename(c.field(0), storedPath(c.argument(0)))),
         on("java.io.File", "createTempFile(String,String,File)").before(FileChecks::tempFile),
 
         // The default provider.
@@ -117,8 +117,13 @@ final class FileHooks {
         .before(c -> FileChecks.path(use, c.field(0), c.field(1)));
   }
 
+  /** Returns the private field, as the JDK reads it. A subclass's {@code getPath} may differ. */
+  static String storedPath(File file) {
+    return new File(file, "").getPath();
+  }
+
   /** A subclass of {@code File} could name one path to the check and another to the JDK. */
-  static String plainFile(Call call, int index) {
+  private static String plainFile(Call call, int index) {
     return call.replace(index, new File(call.<File>argument(index).getPath())).getPath();
   }
 

@@ -20,8 +20,10 @@ final class FileRequest extends Request {
     DELETE(Right.WRITE, "delete"),
     /** Moves it away, or replaces it, with all that is in it. */
     MOVE(Right.WRITE, "move or replace"),
-    /** Puts a link there, or a directory that may hold links. */
-    PLANT(Right.WRITE, "put a link or directory at"),
+    /** Puts a link there. */
+    PLANT(Right.WRITE, "put a link at"),
+    /** Moves a directory there, which may hold links. */
+    PLANT_DIRECTORY(Right.WRITE, "put a directory at"),
     /** Writes files of any name into it. */
     FILL(Right.WRITE, "write any file in");
 
@@ -137,11 +139,22 @@ final class FileRequest extends Request {
     if (right == Right.READ) {
       return "";
     }
-    if (use == Use.PLANT && RealPaths.leadsTo(real, granted.landmarks)) {
+    if (redirects(granted.landmarks)) {
       return "a grant leads through it, and would lead elsewhere in the next run";
     }
     return Protection.covers(real, use)
         ? "it decides what the next run loads; only the policy \"all\" may change it"
         : "";
+  }
+
+  /** A directory at the very end of a grant is what was granted; only links in it could mislead. */
+  private boolean redirects(List<Path> landmarks) {
+    for (Path landmark : landmarks) {
+      if (landmark.startsWith(real)
+          && (use == Use.PLANT || (use == Use.PLANT_DIRECTORY && !landmark.equals(real)))) {
+        return true;
+      }
+    }
+    return false;
   }
 }

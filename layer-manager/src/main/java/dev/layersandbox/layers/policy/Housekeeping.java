@@ -124,6 +124,10 @@ final class Housekeeping {
   }
 
   private static boolean coversFile(String frame, String method, FileRequest request) {
+    if (frame.equals("java.lang.Runtime") && method.startsWith("load")) {
+      // Whoever may load a native library needs no grant for the JDK to find it.
+      return request.use == Use.LOOK;
+    }
     if (frame.startsWith(HttpClientHooks.INTERNALS)) {
       return frame.contains("$PathSubscriber")
           || frame.contains("$FilePublisher")

@@ -9,6 +9,7 @@ import dev.layersandbox.layers.policy.FileRequest.Use;
 import java.lang.invoke.MethodHandle;
 import java.net.InetSocketAddress;
 import java.net.URI;
+import java.nio.file.LinkOption;
 import java.nio.file.OpenOption;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
@@ -47,7 +48,7 @@ final class HttpClientHooks {
         on("java.net.http.HttpResponse$BodySubscribers", "ofFile(Path,OpenOption[])")
             .before(HttpClientHooks::saveAs),
         on("java.net.http.HttpResponse$BodyHandlers", "ofFileDownload")
-            .before(c -> saveInto(c.argument(0))));
+            .before(HttpClientHooks::saveInto));
   }
 
   private void send(Call call) {
@@ -90,11 +91,20 @@ final class HttpClientHooks {
     FileChecks.open(call.argument(0), options);
   }
 
-  /** The server picks the name, so no file in the directory may be out of bounds. */
-  private static void saveInto(Path directory) {
+  /**
+   * The server picks the name, so no file in the directory may be out of bounds, and no link there
+   * is followed.
+   */
+  private static void saveInto(Call call) {
+    Path directory = call.argument(0);
     if (directory.getClass() == FileChecks.PATH_CLASS) {
       FileChecks.path(Use.WRITE, directory.resolve("download.jar"), true);
       FileChecks.path(Use.FILL, directory, true);
+      if (Callers.contextForResource().isLimited()) {
+        OpenOption[] given = call.argument(1);
+        call.replace(1, Arrays.copyOf(given, given.length + 1, OpenOption[].class))[given.length] =
+            LinkOption.NOFOLLOW_LINKS;
+      }
     }
   }
 }

@@ -65,6 +65,10 @@ final class PowerHooks {
             "dumpHeap dumpThreads(String,*)?",
             "dump the JVM with"),
         unsafe(
+            "com.sun.management.internal.HotSpotDiagnostic",
+            "setVMOption",
+            "set the JVM's options, which can dump it, with"),
+        unsafe(
             "com.sun.management.internal.DiagnosticCommandImpl",
             "invoke",
             "run diagnostic commands with"),

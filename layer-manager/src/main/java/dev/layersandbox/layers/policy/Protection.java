@@ -97,7 +97,7 @@ public final class Protection implements AutoCloseable {
     Path descriptor = child.resolve("module-info.class");
     return name.endsWith(".jar")
         || name.equals("sandbox-store")
-        || (use == Use.PLANT && child.equals(real))
+        || ((use == Use.PLANT || use == Use.PLANT_DIRECTORY) && child.equals(real))
         || descriptor.toString().equalsIgnoreCase(real.toString())
         || Callers.unchecked(() -> Files.exists(descriptor));
   }

@@ -5,6 +5,7 @@ import static dev.layersandbox.layers.jvm.Hook.on;
 import dev.layersandbox.layers.jvm.Hook;
 import dev.layersandbox.layers.policy.FileRequest.Use;
 import dev.layersandbox.layers.spec.Right;
+import java.nio.file.Path;
 import java.security.Provider;
 import java.util.List;
 import java.util.Properties;
@@ -90,9 +91,7 @@ final class SettingsHooks {
         on("java.util.prefs.Preferences", "userRoot")
             .before(c -> preferences("user", "user.home", ".java/.userPrefs")),
         on("java.util.prefs.Preferences", "systemRoot")
-            .before(c -> preferences("system", "", ".systemPrefs")),
-        setting(
-            "com.sun.management.internal.HotSpotDiagnostic", "setVMOption", "the JVM's options"));
+            .before(c -> preferences("system", "", ".systemPrefs")));
   }
 
   private static Hook setting(String className, String methods, String what) {
@@ -137,6 +136,9 @@ final class SettingsHooks {
     String base =
         real.getProperty(
             "java.util.prefs." + kind + "Root", real.getProperty(baseProperty, "/etc/.java"));
-    FileChecks.named(Use.WRITE, base + "/" + folder);
+    Path root = FileChecks.toPath(base + "/" + folder);
+    // If the system's directory is missing, the JDK makes one in its own home instead.
+    boolean fallsBack = kind.equals("system") && (root == null || !RealPaths.isDirectory(root));
+    FileChecks.named(Use.WRITE, (fallsBack ? JdkFiles.HOME : base) + "/" + folder);
   }
 }
