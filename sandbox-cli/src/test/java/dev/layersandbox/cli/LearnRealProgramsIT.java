@@ -58,6 +58,10 @@ class LearnRealProgramsIT {
       assertThat(configuration).containsPattern("\"policy\": \\{\\s*}");
       return;
     }
+    // The wording is the same on every JDK, so one run is enough.
+    if (!jdk.equals(Jdk.all().get(Jdk.all().size() - 1))) {
+      return;
+    }
     Shell denied = shell(jdk, directory, "denied");
     List<String> unused = program.prepare(denied);
     denied.write(

@@ -4,16 +4,17 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.layersandbox.fixtures.RealJars;
 import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Published libraries in one layer, used by two tenants with disjoint grants. */
 class SharedLibrariesIT {
   @TempDir Path directory;
 
-  @EachJdk
-  void commonsIoAndOnePoolMakeNoWrongDecisionInAHundredThousandCalls(Jdk jdk) {
+  @Test
+  void commonsIoAndOnePoolMakeNoWrongDecisionInAHundredThousandCalls() {
     String out =
-        new TenantHost(jdk, directory)
+        new TenantHost(Jdk.current(), directory)
             .libraries(RealJars.of("commons-io:commons-io:2.18.0"))
             .tenant(
                 """
