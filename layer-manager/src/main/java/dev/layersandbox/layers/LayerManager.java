@@ -39,7 +39,7 @@ public final class LayerManager implements AutoCloseable {
   private static void notify(Consumer<Denial> listener, Denial denial) {
     try {
       listener.accept(denial);
-    } catch (RuntimeException e) {
+    } catch (Throwable e) {
       System.getLogger("dev.layersandbox.layers")
           .log(System.Logger.Level.WARNING, "A denial listener failed", e);
     }

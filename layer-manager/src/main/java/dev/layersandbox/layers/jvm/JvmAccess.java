@@ -83,6 +83,17 @@ public final class JvmAccess {
     }
   }
 
+  /** The same for a named module. */
+  public static void enableNativeAccess(Module module) {
+    if (Jdk.RELEASE >= 22) {
+      run(
+          lookup ->
+              lookup
+                  .findVirtual(Module.class, "implAddEnableNativeAccess", methodType(Module.class))
+                  .invoke(module));
+    }
+  }
+
   /** Lets {@code ServiceLoader} find the providers of the JDK's tool modules through a loader. */
   public static void publishJdkTools(ClassLoader loader) {
     // This gives nothing away, so a guest that deploys layers may do it too.

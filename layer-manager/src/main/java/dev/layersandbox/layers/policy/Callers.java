@@ -8,7 +8,6 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.Callable;
-import java.util.concurrent.ThreadPoolExecutor;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -41,6 +40,8 @@ final class Callers {
     Context scope = Context.HOST;
     @Nullable Context workerTask;
     boolean runsHookedWorkerLoop;
+    @Nullable Runnable fetchedTask;
+    boolean beganUnknownTask;
   }
 
   static State state() {
@@ -146,7 +147,8 @@ final class Callers {
           && found.isHost()
           && isScheduling(method)) {
         return found;
-      } else if (method.equals("runWorker") && type == ThreadPoolExecutor.class) {
+      } else if (method.equals("run") && type.getName().equals(TaskHooks.WORKER)) {
+        // Not runWorker: JDK 11 misnames a method that was running when its hooks came.
         Context task = STATE.get().workerTask;
         if (task != null) {
           return found.and(task);

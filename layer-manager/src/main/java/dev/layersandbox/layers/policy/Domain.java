@@ -49,8 +49,13 @@ public final class Domain {
       ancestors.add(parent);
       ancestors.addAll(parent.ancestors);
     }
+    for (Domain ancestor : ancestors) {
+      // A child may reflect on its ancestors and read their artifacts.
+      if (!creator.domains.stream().allMatch(ancestor::isOpenTo)) {
+        Guard.require(Right.UNSAFE, "deploy a child of", "layer \"" + ancestor.name + "\"");
+      }
+    }
     for (Path artifact : artifacts) {
-
       this.artifacts.add(RealPaths.follow(artifact, artifactLandmarks));
     }
     if (isLimited()) {
@@ -102,6 +107,10 @@ public final class Domain {
 
   boolean isRelatedTo(Domain other) {
     return this == other || descendsFrom(other) || other.descendsFrom(this);
+  }
+
+  private boolean isOpenTo(Domain deployer) {
+    return isRelatedTo(deployer) || creator.domains.contains(deployer);
   }
 
   boolean mayChangeJvm() {

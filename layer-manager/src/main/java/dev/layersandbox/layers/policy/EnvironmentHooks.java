@@ -88,7 +88,7 @@ final class EnvironmentHooks {
       return true;
     }
     Domain refuser = context.refuser(request(name));
-    if (refuser != null) {
+    if (refuser != null && !refuser.forbids(request(name))) {
       Guard.tell(() -> refuser.observer.hidVariable(refuser.name, name));
     }
     return refuser == null;

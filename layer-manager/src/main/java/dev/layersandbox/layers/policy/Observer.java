@@ -10,8 +10,8 @@ public interface Observer {
   /** The layer asked by name for an environment variable that is set but not granted. */
   default void hidVariable(String layer, String name) {}
 
-  /** The layer is about to end the JVM. */
-  default void exiting(int status) {}
+  /** The layer is about to end the JVM; if it halts, no shutdown hook will run. */
+  default void exiting(int status, boolean halts) {}
 
   /** If not null, the layer runs unconfined and what it would need is noted here. */
   default @Nullable Observations observations() {

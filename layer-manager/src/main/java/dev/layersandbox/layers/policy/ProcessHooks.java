@@ -28,7 +28,8 @@ final class ProcessHooks {
         on("java.lang.ProcessImpl", "start").before(ProcessHooks::start),
         on("java.lang.ProcessImpl", "start").after(ProcessHooks::started),
         on("java.lang.ProcessHandleImpl", "destroyProcess").before(c -> destroy(c.receiver())),
-        on("java.lang.Runtime", "exit halt").before(c -> exit(c.argument(0))),
+        on("java.lang.Runtime", "exit").before(c -> exit(c.argument(0), false)),
+        on("java.lang.Runtime", "halt").before(c -> exit(c.argument(0), true)),
         on("sun.misc.Signal", "handle").before(c -> Guard.require(Right.JVM, "handle", "signals")),
         on("sun.misc.Signal", "raise").before(c -> Guard.require(Right.EXIT, "raise", "signals")),
         on("java.awt.Desktop", "getDesktop")
@@ -103,10 +104,10 @@ final class ProcessHooks {
         Right.UNSAFE, "end a process that it did not start:", String.valueOf(target.pid()));
   }
 
-  private static void exit(int status) {
+  private static void exit(int status, boolean halts) {
     Guard.require(Right.EXIT, "end", "the JVM");
     for (Domain domain : Callers.context().domains) {
-      Guard.tell(() -> domain.observer.exiting(status));
+      Guard.tell(() -> domain.observer.exiting(status, halts));
     }
   }
 }

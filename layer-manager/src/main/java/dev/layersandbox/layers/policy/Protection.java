@@ -29,18 +29,32 @@ public final class Protection implements AutoCloseable {
    * protected.
    */
   public Protection(Iterable<Path> trees, Iterable<Path> jarDirectories) {
-    for (Path tree : trees) {
-      this.trees.add(RealPaths.follow(tree, landmarks));
-    }
-    for (Path directory : jarDirectories) {
-      this.jarDirectories.add(RealPaths.follow(directory, landmarks));
+    Context caller = Enforcement.isActive() ? Callers.context() : Context.HOST;
+    add(trees, this.trees, caller);
+    add(jarDirectories, this.jarDirectories, caller);
+  }
+
+  /** A guest protects only what it could change, or it could take away other layers' grants. */
+  private void add(Iterable<Path> paths, List<Path> kept, Context caller) {
+    for (Path given : paths) {
+      Path path = RealPaths.local(given);
+      if (!caller.isLimited() || Guard.permits(new FileRequest(Use.WRITE, path, true))) {
+        kept.add(RealPaths.follow(path, landmarks));
+      }
     }
   }
 
   /** Returns the protected tree, of this share or of any in force, that holds all of a path. */
   public @Nullable Path treeAround(Path path) {
-    for (Path next = RealPaths.follow(path); next != null; next = next.getParent()) {
-      if (TREES.containsKey(next) || trees.contains(next)) {
+    Path real = RealPaths.follow(path);
+    for (Path next = real; next != null; next = next.getParent()) {
+      Path parent = next.getParent();
+      boolean amongJars =
+          parent != null
+              && (JAR_DIRECTORIES.containsKey(parent) || jarDirectories.contains(parent));
+      if (TREES.containsKey(next)
+          || trees.contains(next)
+          || (amongJars && isModule(next, real, Use.WRITE))) {
         return next;
       }
     }

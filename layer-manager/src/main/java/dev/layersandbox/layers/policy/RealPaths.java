@@ -20,7 +20,8 @@ final class RealPaths {
   private RealPaths() {}
 
   /** Follows every link, even a last one that dangles: creating the file would follow it too. */
-  static Path follow(Path path) {
+  static Path follow(Path given) {
+    Path path = local(given);
     return Callers.unchecked(
         () -> {
           try {
@@ -32,7 +33,8 @@ final class RealPaths {
   }
 
   /** Also adds the result, and each link that was passed, to {@code landmarks}. */
-  static Path follow(Path path, Collection<Path> landmarks) {
+  static Path follow(Path given, Collection<Path> landmarks) {
+    Path path = local(given);
     List<Path> links = new ArrayList<>();
     Path unused = Callers.unchecked(() -> step(path.toAbsolutePath(), links));
     Path real = follow(path);
@@ -43,7 +45,7 @@ final class RealPaths {
 
   /** Returns the directory entry itself, for operations that do not follow a last link. */
   static Path entry(Path path) {
-    Path absolute = path.toAbsolutePath();
+    Path absolute = local(path).toAbsolutePath();
     Path parent = absolute.getParent();
     String name = String.valueOf(absolute.getFileName());
     return parent == null || name.equals(".") || name.equals("..") || !isLink(absolute)
@@ -57,6 +59,11 @@ final class RealPaths {
 
   static boolean isDirectory(Path path) {
     return Callers.unchecked(() -> Files.isDirectory(path));
+  }
+
+  /** Anyone can implement {@link Path}, and such code must not run while the checks are off. */
+  static Path local(Path path) {
+    return path.getClass() == FileChecks.PATH_CLASS ? path : Paths.get(path.toString());
   }
 
   private static Path step(Path absolute, List<Path> links) {

@@ -5,6 +5,7 @@ import static dev.layersandbox.layers.jvm.Hook.on;
 import dev.layersandbox.layers.jvm.Call;
 import dev.layersandbox.layers.jvm.Hook;
 import java.lang.invoke.MethodHandle;
+import java.util.Collection;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.Executors;
@@ -17,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class TaskHooks {
   private static final String POOL = "java.util.concurrent.ThreadPoolExecutor";
+  static final String WORKER = POOL + "$Worker";
   private static final String FORK_JOIN = "java.util.concurrent.ForkJoinTask";
   private static final String FUTURE = "java.util.concurrent.CompletableFuture";
 
@@ -25,7 +27,8 @@ final class TaskHooks {
    */
   private static final WeakIdentityMap<Context> MAKERS = new WeakIdentityMap<>();
 
-  private static final WeakIdentityMap<Queued> QUEUED = new WeakIdentityMap<>();
+  /** By pool, then by task. */
+  private static final WeakIdentityMap<WeakIdentityMap<Queued>> QUEUED = new WeakIdentityMap<>();
 
   private TaskHooks() {}
 
@@ -52,13 +55,16 @@ final class TaskHooks {
                 "<init>(int,int,long,TimeUnit,BlockingQueue,ThreadFactory,RejectedExecutionHandler)")
             .after(c -> mark(c.receiver(), Callers.innermost())),
         on(POOL, "addWorker").beforeCall("start", TaskHooks::addWorker),
-        on(POOL, "execute").before(c -> queue(c.argument(0))),
-        on(POOL, "reject").before(c -> take(c.argument(0))),
+        on(POOL, "execute").before(c -> queue(c.receiver(), c.argument(0), Callers.context())),
+        on(POOL, "reject").fields("handler").before(TaskHooks::rejected),
+        on(POOL, "remove").insteadOfCall("remove", TaskHooks::remove),
         on("java.util.concurrent.ScheduledThreadPoolExecutor", "delayedExecute")
-            .before(c -> MAKERS.put(c.argument(0), Callers.context())),
+            .before(TaskHooks::schedule),
         on(POOL, "runWorker")
             .beforeCall("beforeExecute", c -> begin(c.receiver(), c.argument(2), true)),
-        // A worker that started before the hooks still runs the old loop, but calls this.
+        // A worker that started before the hooks still runs the old loop, but calls these.
+        on(POOL, "getTask").after(TaskHooks::fetched),
+        on(WORKER, "lock").fields("this$0").before(c -> lockInOldLoop(c.field(0))),
         on(POOL, "beforeExecute").before(TaskHooks::beginInOldLoop),
         on("java.util.concurrent.ThreadPerTaskExecutor", "start(Thread)")
             .since(21)
@@ -106,42 +112,100 @@ final class TaskHooks {
     }
   }
 
-  private static void queue(Runnable task) {
-    Context submitter = Callers.context();
-    QUEUED.update(
-        task,
-        old ->
-            old == null
-                ? new Queued(submitter, 1)
-                : new Queued(old.context.and(submitter), old.times + 1));
+  private static WeakIdentityMap<Queued> queued(Object pool) {
+    WeakIdentityMap<Queued> tasks = QUEUED.get(pool);
+    if (tasks == null) {
+      QUEUED.putIfAbsent(pool, new WeakIdentityMap<>());
+    }
+    return tasks == null ? queued(pool) : tasks;
   }
 
-  private static @Nullable Context take(Runnable task) {
+  /** A periodic task is queued again without its submitter, who is therefore remembered. */
+  private static void schedule(Call call) {
+    Context submitter = Callers.context();
+    MAKERS.put(call.argument(0), submitter);
+    queue(call.receiver(), call.argument(0), submitter);
+  }
+
+  /** Any handler but the JDK's may put the task into the queue after all. */
+  private static void rejected(Call call) {
+    if (call.field(0).getClass().getClassLoader() == null) {
+      take(call.receiver(), call.argument(0));
+    }
+  }
+
+  private static Object remove(Call call) {
+    boolean removed = call.<Collection<?>>argument(0).remove(call.optional(1));
+    if (removed) {
+      take(call.receiver(), call.argument(1));
+    }
+    return removed;
+  }
+
+  private static void queue(Object pool, Runnable task, Context submitter) {
+    queued(pool)
+        .update(
+            task,
+            old ->
+                old == null
+                    ? new Queued(submitter, 1)
+                    : new Queued(old.context.and(submitter), old.times + 1));
+  }
+
+  private static @Nullable Context take(Object pool, Runnable task) {
     Context[] taken = new Context[1];
-    QUEUED.update(
-        task,
-        old -> {
-          taken[0] = old == null ? null : old.context;
-          return old == null || old.times == 1 ? null : new Queued(old.context, old.times - 1);
-        });
+    queued(pool)
+        .update(
+            task,
+            old -> {
+              taken[0] = old == null ? null : old.context;
+              return old == null || old.times == 1 ? null : new Queued(old.context, old.times - 1);
+            });
     return taken[0];
   }
 
   /** A task that was put straight into the queue has the rights of the pool's maker. */
   private static void begin(Object pool, Runnable task, boolean inHookedLoop) {
-    Context context = take(task);
+    Context context = take(pool, task);
     if (context == null) {
       context = MAKERS.get(task);
     }
     Callers.State state = Callers.state();
     state.workerTask = context == null ? maker(pool) : context;
     state.runsHookedWorkerLoop = inHookedLoop;
+    state.beganUnknownTask = false;
+  }
+
+  private static void fetched(Call call) {
+    Callers.State state = Callers.state();
+    if (!state.runsHookedWorkerLoop) {
+      state.fetchedTask = call.result();
+    }
+  }
+
+  /**
+   * The task that a worker was waiting for when the hooks came is not known here. Unless {@code
+   * beforeExecute} tells, which a subclass need not call, it has the limits of all that are queued.
+   */
+  private static void lockInOldLoop(Object pool) {
+    Callers.State state = Callers.state();
+    Runnable task = state.fetchedTask;
+    state.fetchedTask = null;
+    state.beganUnknownTask = task == null && !state.runsHookedWorkerLoop;
+    if (task != null) {
+      begin(pool, task, false);
+    } else if (state.beganUnknownTask) {
+      Context limits = Context.HOST;
+      for (Queued each : queued(pool).values()) {
+        limits = limits.and(each.context);
+      }
+      state.workerTask = limits;
+    }
   }
 
   private static void beginInOldLoop(Call call) {
     // A guest's subclass could call this from within a task, to pick up other rights.
-    if (!Callers.state().runsHookedWorkerLoop
-        && Frames.contextOf(call.receiver().getClass()).isHost()) {
+    if (Callers.state().beganUnknownTask && Frames.contextOf(call.receiver().getClass()).isHost()) {
       begin(call.receiver(), call.argument(1), false);
     }
   }

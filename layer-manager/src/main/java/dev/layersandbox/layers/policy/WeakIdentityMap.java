@@ -3,6 +3,7 @@ package dev.layersandbox.layers.policy;
 import java.lang.ref.Reference;
 import java.lang.ref.ReferenceQueue;
 import java.lang.ref.WeakReference;
+import java.util.Collection;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -27,6 +28,10 @@ final class WeakIdentityMap<V> {
   /** Atomically replaces a value; null stands for none. */
   void update(Object key, UnaryOperator<@Nullable V> change) {
     values.compute(newKey(key), (same, old) -> change.apply(old));
+  }
+
+  Collection<V> values() {
+    return values.values();
   }
 
   private Key newKey(Object key) {

@@ -64,6 +64,15 @@ public final class MainLayer {
       JvmAccess.enableNativeAccess();
     }
 
+    // An explicit grant answers the JDK's warning, and the policy still judges each caller.
+    for (RunningLayer each : deployment.layers()) {
+      if (!each.plan.definition.policy.allowed(Right.NATIVE).isEmpty()) {
+        JvmAccess.enableNativeAccess();
+        for (LoaderPlan side : List.of(each.plan.app, each.plan.platform)) {
+          side.modules().forEach(module -> JvmAccess.enableNativeAccess(deployment.module(module)));
+        }
+      }
+    }
     // With no other layer to protect, ALL-UNNAMED includes the loaders that the program makes.
     for (Link link : plan.layers.size() == 1 ? plan.links : List.<Link>of()) {
       if (link.target == null && link.kind != Directive.Kind.READS) {

@@ -28,6 +28,7 @@ public final class Launch {
   private final Plan plan;
   private final String mainLayer;
   private final Map<String, String> properties;
+  private boolean finished;
 
   /** {@code defaults} are searched after the repositories that the request names. */
   public Launch(RunRequest request, List<Repository> defaults, Consumer<String> messages) {
@@ -102,16 +103,20 @@ public final class Launch {
     MethodHandle main = MainMethod.find(deployment, layer);
     if (learned != null) {
       messages.accept("Learning: the application runs unconfined, with all your rights.");
-      report.beforeExit(learned::write);
     }
     if (learned != null || Enforcement.isActive()) {
+      report.beforeHalt(() -> finish(learned));
       JvmAccess.runLast(() -> finish(learned));
     }
     MainLayer.install(deployment, plan, layer, arguments);
     return main;
   }
 
-  private void finish(@Nullable LearnedConfiguration learned) {
+  private synchronized void finish(@Nullable LearnedConfiguration learned) {
+    if (finished) {
+      return;
+    }
+    finished = true;
     report.finish();
     if (learned != null) {
       String outcome = learned.write();

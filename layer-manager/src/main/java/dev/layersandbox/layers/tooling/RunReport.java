@@ -24,7 +24,7 @@ final class RunReport implements Observer {
   private final Set<String> hiddenVariables = new HashSet<>();
   private boolean moreDenials;
   private boolean failed;
-  private volatile Runnable beforeExit = () -> {};
+  private volatile Runnable beforeHalt = () -> {};
 
   RunReport(Consumer<String> out, @Nullable Observations observations) {
     this.out = out;
@@ -59,16 +59,18 @@ final class RunReport implements Observer {
   }
 
   @Override
-  public void exiting(int status) {
+  public void exiting(int status, boolean halts) {
     synchronized (this) {
       failed = status != 0;
     }
-    beforeExit.run();
+    if (halts) {
+      beforeHalt.run();
+    }
   }
 
   /** {@code Runtime.halt} runs no shutdown hook, so this is the last chance then. */
-  void beforeExit(Runnable action) {
-    beforeExit = action;
+  void beforeHalt(Runnable action) {
+    beforeHalt = action;
   }
 
   @Override
