@@ -257,6 +257,7 @@ final class ChokePointRig {
         127.0.0.1 localhost
         127.0.0.1 service.stage.test
         127.0.0.2 other.stage.test
+        192.0.2.1 far.stage.test
         127.0.0.1\s"""
             + shell.run("uname", "-n").success());
   }

@@ -92,6 +92,41 @@ class DetoursIT {
 
   @TempDir Path directory;
 
+  @EachJdk(from = 17, to = 17)
+  void theIncubatingForeignApiTakesNative(Jdk jdk) {
+    Path app =
+        Programs.main(
+                "System.out.println(Class.forName(\"jdk.incubator.foreign.CLinker\").getMethod(\"getInstance\").invoke(null) != null);")
+            .writeTo(directory.resolve("app.jar"));
+    List<Object> run =
+        List.of(
+            "-J--enable-native-access=ALL-UNNAMED",
+            "--add-modules",
+            "jdk.incubator.foreign",
+            "-cp",
+            app,
+            "p.Main");
+    Shell shell = new Shell(jdk, directory);
+
+    assertThat(shell.sandbox("run", run).err())
+        .contains("may not call native code", "--allow-native");
+    assertThat(shell.sandbox("run", "--allow-native", run).success().lines())
+        .containsExactly("true");
+  }
+
+  @EachJdk
+  void aGrantForLoopbackDoesNotCoverEveryInterface(Jdk jdk) {
+    Path app =
+        Programs.main("new java.net.ServerSocket(0).close();")
+            .writeTo(directory.resolve("app.jar"));
+
+    assertThat(
+            new Shell(jdk, directory)
+                .sandbox("run", "--allow-listen=localhost", "-cp", app, "p.Main")
+                .err())
+        .contains("may not listen on *:0", "--allow-listen='*:0'");
+  }
+
   /** The library is in class directories here, so each of its classes takes a file to load. */
   @EachJdk
   void theJdksOwnThreadsAndHandlersLendNoRights(Jdk jdk) {

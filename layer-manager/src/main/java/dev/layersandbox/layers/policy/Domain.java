@@ -58,9 +58,7 @@ public final class Domain {
     for (Path artifact : artifacts) {
       this.artifacts.add(RealPaths.follow(artifact, artifactLandmarks));
     }
-    if (isLimited()) {
-      Guard.register(this);
-    }
+    Guard.register(this);
   }
 
   /** Whether a policy lets its layer read a file. */

@@ -59,6 +59,9 @@ final class FileHooks {
             .fields("path")
             .before(c -> FileChecks.rename(c.field(0), storedPath(c.argument(0)))),
         on("java.io.File", "createTempFile(String,String,File)").before(FileChecks::tempFile),
+        on("java.io.UnixFileSystem", "getFileForSysCalls?")
+            .onlyIf(File.separatorChar == '/')
+            .after(FileHooks::keepStoredPath),
 
         // The default provider.
         on(provider, "newByteChannel newFileChannel newAsynchronousFileChannel")
@@ -115,6 +118,15 @@ final class FileHooks {
     return on(views, methods)
         .fields("file", "followLinks")
         .before(c -> FileChecks.path(use, c.field(0), c.field(1)));
+  }
+
+  /**
+   * JDK 25 turns to the working directory if {@code getPath} is empty, which a subclass can fake.
+   */
+  private static void keepStoredPath(Call call) {
+    if (call.argument(0).getClass() != File.class) {
+      call.replaceResult(call.argument(0));
+    }
   }
 
   /** Returns the private field, as the JDK reads it. A subclass's {@code getPath} may differ. */

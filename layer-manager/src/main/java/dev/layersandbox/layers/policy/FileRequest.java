@@ -129,7 +129,7 @@ final class FileRequest extends Request {
 
   @Override
   String obstacle(Rules granted) {
-    if (real.startsWith("/proc")
+    if (resource.startsWith("/proc/")
         && (real.endsWith("mem") || real.endsWith("environ"))
         && use != Use.LOOK) {
       return granted.hasName(Right.UNSAFE, "")

@@ -17,20 +17,26 @@ final class Guard {
   private static final int FEW = 4;
 
   /** Weak, not removed on retirement: a retired layer's threads may still run. */
-  private static final List<WeakReference<Domain>> LIMITED = new ArrayList<>();
+  private static final List<WeakReference<Domain>> DOMAINS = new ArrayList<>();
 
   private static volatile @Nullable List<WeakReference<Domain>> few = List.of();
 
   private Guard() {}
 
   static void register(Domain domain) {
-    synchronized (LIMITED) {
-      if (LIMITED.size() <= FEW || Integer.bitCount(LIMITED.size()) == 1) {
-        LIMITED.removeIf(reference -> reference.get() == null);
+    synchronized (DOMAINS) {
+      if (DOMAINS.size() <= FEW || Integer.bitCount(DOMAINS.size()) == 1) {
+        DOMAINS.removeIf(reference -> reference.get() == null);
       }
-      LIMITED.add(new WeakReference<>(domain));
-      few = LIMITED.size() <= FEW ? new ArrayList<>(LIMITED) : null;
+      DOMAINS.add(new WeakReference<>(domain));
+      few = DOMAINS.size() <= FEW ? new ArrayList<>(DOMAINS) : null;
     }
+  }
+
+  /** Returns the JVM's one layer, or null if there are several. */
+  static @Nullable Domain onlyDomain() {
+    List<WeakReference<Domain>> all = few;
+    return all == null || all.size() != 1 ? null : all.get(0).get();
   }
 
   static void require(Right right, String action, String resource) {
@@ -78,7 +84,12 @@ final class Guard {
   }
 
   static boolean isLearning(Context context) {
-    return !context.isHost() && context.domains.stream().anyMatch(Domain::isLearning);
+    for (Domain domain : context.domains) {
+      if (domain.isLearning()) {
+        return true;
+      }
+    }
+    return false;
   }
 
   private static boolean everyoneMay(Request request) {

@@ -95,9 +95,7 @@ final class Housekeeping {
     for (StackFrame frame : Callers.frames()) {
       Class<?> type = frame.getDeclaringClass();
       if (Frames.isJdk(type)) {
-        if (isLibrarySearch(frame, request)) {
-          return true;
-        }
+
         if (request instanceof FileRequest
             ? coversFile(type.getName(), frame.getMethodName(), (FileRequest) request)
             : coversNetwork(frame, request)) {
@@ -120,14 +118,6 @@ final class Housekeeping {
               && !GovernedLoader.class.isAssignableFrom(type);
     }
     return false;
-  }
-
-  /** Loading a native library was judged as such before the JDK came to look for its file. */
-  private static boolean isLibrarySearch(StackFrame frame, Request request) {
-    return request instanceof FileRequest
-        && ((FileRequest) request).use == Use.LOOK
-        && frame.getDeclaringClass() == ClassLoader.class
-        && frame.getMethodName().equals("loadLibrary");
   }
 
   private static boolean isLoader(Class<?> type) {

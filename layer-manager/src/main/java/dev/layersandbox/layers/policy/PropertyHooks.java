@@ -98,16 +98,27 @@ final class PropertyHooks {
     if (key == null || key.isEmpty() || Callers.isUnchecked()) {
       return Call.PROCEED;
     }
-    boolean sameForAll =
-        !LayerProperties.KEYS.contains(key)
-            && !key.equals(TEMP)
-            && (real().getProperty(key) == null || isStandard(key));
-    Context context = sameForAll ? Context.HOST : Callers.reader();
+    Context context = isSameForAll(key) ? Context.HOST : Callers.reader();
     if (context.isHost()) {
       return Call.PROCEED;
     }
     String value = read(context, key, true);
     return value == null && call.argumentCount() == 2 ? call.optional(1) : value;
+  }
+
+  /** Programs read properties in loops, and finding the caller costs a hundred times as much. */
+  private static boolean isSameForAll(String key) {
+    String value = real().getProperty(key);
+    if (key.equals(TEMP)) {
+      return false;
+    }
+    if (!LayerProperties.KEYS.contains(key) && (value == null || isStandard(key))) {
+      return true;
+    }
+    Domain only = Guard.onlyDomain();
+    return only != null
+        && !only.isLearning()
+        && Objects.equals(read(only.alone, key, false), value);
   }
 
   /** Only a property that is asked for by name is learned as needed. */
