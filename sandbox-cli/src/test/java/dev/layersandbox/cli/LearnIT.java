@@ -98,6 +98,16 @@ class LearnIT {
             "it asked to read / itself", "it asked to read " + shell.file("home") + " itself");
   }
 
+  @Test
+  void probesForMissingFilesDoNotGrantTheirDirectory() throws IOException {
+    Programs.main("for (int i = 0; i < 8; i++) show(new File(\"data/missing\" + i).exists());")
+        .writeTo(shell.file("app.jar"));
+
+    learn("-cp", "app.jar", "p.Main").success();
+
+    assertThat(learned()).contains("'data/missing7'").doesNotContain("data'");
+  }
+
   @EachJdk
   void fullTrustIsFlaggedWithItsCallerAndTheFileWorks(Jdk jdk) throws IOException {
     shell = new Shell(jdk, directory).env("LEARN_ME", "variable");

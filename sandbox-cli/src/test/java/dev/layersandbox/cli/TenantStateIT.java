@@ -13,6 +13,36 @@ class TenantStateIT {
   @TempDir Path directory;
 
   @EachJdk
+  void aTenantThatGetsAnothersLoaderCannotReadItsResources(Jdk jdk) {
+    String out =
+        new TenantHost(jdk, directory)
+            .run(
+                """
+                lib = library("lib", reading("lib").library());
+                Files.copy(Paths.get("tenant.jar"), Paths.get("other.jar"));
+                a = tenant("a", reading("a"), "lib");
+                b = code(LayerSpec.named("b").parents("lib").classpath("other.jar").policy(Policy.none()), "tenant");
+                URL ofB = b.getClass().getResource("Guest.class");
+                Callable<Integer> read = () -> ofB.openStream().read();
+                show("owner", b.call(read));
+                show("its library", lib.call(read));
+                show("host", read.call());
+                show("sibling", outcome(() -> a.call(read)));
+                show("sibling, as a jar", outcome(() -> a.call(() -> ((JarURLConnection) ofB.openConnection()).getJarFile())));
+                """);
+
+    assertThat(out)
+        .isEqualTo(
+            """
+            owner: 202
+            its library: 202
+            host: 202
+            sibling: layer "a" may not read DIR/other.jar
+            sibling, as a jar: layer "a" may not read DIR/other.jar
+            """);
+  }
+
+  @EachJdk
   void eachLayerHasItsOwnPropertiesAndTempDirectory(Jdk jdk) {
     String out =
         new TenantHost(jdk, directory)

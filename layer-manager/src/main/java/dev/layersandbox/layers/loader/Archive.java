@@ -2,6 +2,7 @@ package dev.layersandbox.layers.loader;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.layersandbox.layers.policy.Domain;
 import dev.layersandbox.repository.Artifact;
 import java.io.Closeable;
 import java.io.IOException;
@@ -32,16 +33,21 @@ abstract class Archive implements Closeable {
     this.location = URI.create(realPath.toUri().toString().replace("!", "%21")).toURL();
   }
 
-  static Archive open(Artifact artifact, boolean ofModule) throws IOException {
+  static Archive open(Artifact artifact, Domain owner, boolean ofModule) throws IOException {
     Path real = artifact.path().toRealPath();
     return artifact.isDirectory()
         ? new DirectoryArchive(real, ofModule)
-        : new JarArchive(real, artifact.releases(), ofModule);
+        : new JarArchive(owner, real, artifact.releases(), ofModule);
   }
 
   abstract @Nullable URL find(String name) throws IOException;
 
   abstract @Nullable InputStream stream(String name) throws IOException;
+
+  /**
+   * Judges the callers before they get an entry's content. A directory's files are judged as files.
+   */
+  void checkReadable(String name) {}
 
   abstract Stream<String> list() throws IOException;
 

@@ -56,6 +56,9 @@ final class ArchiveModule extends ModuleReference {
 
       @Override
       public Optional<InputStream> open(String name) throws IOException {
+        if (archive != null) {
+          archive.checkReadable(name);
+        }
         return Optional.ofNullable(archive == null ? null : archive.stream(name));
       }
 

@@ -1,5 +1,6 @@
 package dev.layersandbox.layers.loader;
 
+import dev.layersandbox.layers.policy.Domain;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.URL;
@@ -16,17 +17,31 @@ import org.jspecify.annotations.Nullable;
 final class JarArchive extends Archive {
   private static final String VERSIONS = "META-INF/versions/";
 
+  private final Domain owner;
   private final JarFile jar;
   private final List<Integer> releases;
   private final JarUrlHandler handler;
   private volatile boolean closed;
 
-  JarArchive(Path realPath, List<Integer> releases, boolean ofModule) throws IOException {
+  JarArchive(Domain owner, Path realPath, List<Integer> releases, boolean ofModule)
+      throws IOException {
     super(realPath, ofModule);
     this.jar = new JarFile(realPath.toFile(), true);
+    this.owner = owner;
     this.releases = releases;
     String file = ofModule ? realPath.toUri().toString().replace("!", "%21") : location.toString();
-    this.handler = new JarUrlHandler(file + "!/", jar);
+    this.handler = new JarUrlHandler(file + "!/", jar, this::checkReadable);
+  }
+
+  /**
+   * A shared pool's thread may keep any layer's context loader, which {@code ServiceLoader} then
+   * asks.
+   */
+  @Override
+  void checkReadable(String name) {
+    if (!name.startsWith("META-INF/services/")) {
+      owner.checkReadFrom(path);
+    }
   }
 
   @Override

@@ -10,6 +10,7 @@ import java.net.MalformedURLException;
 import java.net.URL;
 import java.net.URLConnection;
 import java.net.URLStreamHandler;
+import java.util.function.Consumer;
 import java.util.jar.JarEntry;
 import java.util.jar.JarFile;
 import java.util.jar.Manifest;
@@ -22,8 +23,10 @@ import org.jspecify.annotations.Nullable;
 final class JarUrlHandler extends URLStreamHandler {
   private final String prefix;
   private final JarFile jar;
+  private final Consumer<String> checkReadable;
 
-  JarUrlHandler(String prefix, JarFile jar) {
+  JarUrlHandler(String prefix, JarFile jar, Consumer<String> checkReadable) {
+    this.checkReadable = checkReadable;
     this.prefix = prefix;
     this.jar = jar;
   }
@@ -115,11 +118,13 @@ final class JarUrlHandler extends URLStreamHandler {
       if (entry == null) {
         throw new IOException("no entry name specified");
       }
+      checkReadable.accept(entry.getName());
       return jar.getInputStream(entry);
     }
 
     @Override
     public JarFile getJarFile() throws IOException {
+      checkReadable.accept("");
       if (callersJar == null) {
         callersJar = new JarFile(jar.getName());
       }

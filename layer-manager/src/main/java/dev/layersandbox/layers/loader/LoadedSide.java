@@ -65,7 +65,7 @@ public final class LoadedSide implements Closeable {
     try {
       Set<Artifact> classPath = new HashSet<>(plan.classPath());
       for (Artifact artifact : plan.artifacts()) {
-        archives.put(artifact, Archive.open(artifact, !classPath.contains(artifact)));
+        archives.put(artifact, Archive.open(artifact, domain, !classPath.contains(artifact)));
       }
       defineModules(plan);
       addReads(plan, host, sides);

@@ -182,7 +182,7 @@ final class Callers {
       return Context.HOST;
     }
     Class<?> direct = direct();
-    return direct != null && Frames.isJdk(direct) ? Context.HOST : context();
+    return direct != null && Frames.readsForItself(direct) ? Context.HOST : context();
   }
 
   /** Returns the class that chose to call the hooked method, or null if there is none. */

@@ -86,6 +86,17 @@ public final class Domain {
     Threads.giveMain(alone);
   }
 
+  /**
+   * Judges reading from one of this layer's open jars, which involves no file operation. An
+   * unrelated layer can get at the loader through a thread's context class loader.
+   */
+  public void checkReadFrom(Path jar) {
+    if (Enforcement.followsTasks()
+        && Callers.context().domains.stream().noneMatch(this::isRelatedTo)) {
+      Guard.check(FileRequest.read(jar), Callers.context());
+    }
+  }
+
   /** Deletes the temp directory. Code of the layer that still runs stays under its policy. */
   public void retire() {
     temp.delete();

@@ -41,7 +41,8 @@ final class EnvironmentHooks {
 
   private static void all(Call call) {
     Map<String, String> real = call.result();
-    Context context = Callers.reader();
+    // The JDK asks by name for what it needs, and takes the whole map only to pass it on.
+    Context context = Callers.context();
     if (real == null || !context.isLimited()) {
       return;
     }

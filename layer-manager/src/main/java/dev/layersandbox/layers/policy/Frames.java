@@ -14,28 +14,30 @@ final class Frames {
       Set.of(Frames.class.getPackageName(), Jdk.class.getPackageName());
   private static final String RIGHTS = "dev.layersandbox.layers.Rights";
 
-  /** JDK code that only passes on what its caller chose. */
+  /** JDK code that reads a property for its direct caller, who may be the JDK or not. */
   private static final List<String> GO_BETWEENS =
       List.of(
           "java.lang.System",
           "java.lang.Integer",
           "java.lang.Long",
           "java.lang.Boolean",
-          "java.lang.reflect.",
-          "java.lang.invoke.LambdaForm",
-          "java.lang.invoke.MethodHandle",
-          "java.lang.invoke.DirectMethodHandle",
-          "java.lang.invoke.DelegatingMethodHandle",
-          "java.lang.invoke.Invokers",
-          "jdk.internal.reflect.",
-          "sun.reflect.",
-          "sun.security.action.",
           "java.security.AccessController",
-          "java.beans.",
+          "sun.security.action.",
+          "jdk.xml.internal.SecuritySupport",
+          "com.sun.org.apache.xalan.internal.utils.SecuritySupport");
+
+  /** JDK code that calls whatever method, or reads whatever property, its input names. */
+  private static final List<String> INTERPRETERS =
+      List.of(
+          "java.lang.reflect.",
+          "java.lang.invoke.",
+          "jdk.internal.reflect.",
           "java.awt.Font",
           "java.awt.Color",
           "sun.management.RuntimeImpl",
-          "com.sun.org.apache.xalan.internal.xsltc.runtime.");
+          "sun.security.util.PropertyExpander",
+          "com.sun.org.apache.xalan.internal.xsltc.runtime.",
+          "com.sun.org.apache.xpath.internal.functions.");
 
   private Frames() {}
 
@@ -74,11 +76,18 @@ final class Frames {
   }
 
   static boolean isGoBetween(Class<?> type) {
-    if (contextOf(type).isHost()) {
-      for (String prefix : GO_BETWEENS) {
-        if (type.getName().startsWith(prefix)) {
-          return true;
-        }
+    return isJdk(type) && isAmong(type, GO_BETWEENS);
+  }
+
+  /** Whether this is the JDK, reading something that it chose itself. */
+  static boolean readsForItself(Class<?> type) {
+    return isJdk(type) && !isAmong(type, INTERPRETERS);
+  }
+
+  private static boolean isAmong(Class<?> type, List<String> prefixes) {
+    for (String prefix : prefixes) {
+      if (type.getName().startsWith(prefix)) {
+        return true;
       }
     }
     return false;

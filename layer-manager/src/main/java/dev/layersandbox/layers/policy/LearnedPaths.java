@@ -17,6 +17,9 @@ final class LearnedPaths {
   /** With this many entries of one directory, the directory is granted. */
   private static final int MANY = 4;
 
+  /** Looking for files that are not there says little about the rest of the directory. */
+  private static final int MANY_MISSING = 24;
+
   private static final Path HOME = RealPaths.follow(Paths.get(System.getProperty("user.home")));
   private static final Path THIS_PROCESS = RealPaths.follow(Paths.get("/proc/self"));
 
@@ -87,11 +90,11 @@ final class LearnedPaths {
       size = current.size();
       Map<Path, Integer> counts = new HashMap<>();
       for (Path path : current) {
-        counts.merge(path.getParent(), 1, Integer::sum);
+        counts.merge(path.getParent(), Files.exists(path) ? MANY_MISSING / MANY : 1, Integer::sum);
       }
       for (Map.Entry<Path, Integer> directory : counts.entrySet()) {
         // Not /etc or /tmp either, for a few files in them.
-        if (directory.getValue() >= MANY
+        if (directory.getValue() >= MANY_MISSING
             && directory.getKey().getNameCount() > 1
             && !isTooWide(directory.getKey())) {
           current.add(directory.getKey());
