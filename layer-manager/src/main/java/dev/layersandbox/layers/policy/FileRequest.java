@@ -87,6 +87,7 @@ final class FileRequest extends Request {
   boolean isDeniedBy(Rules rules) {
     // Under another name, a denied file would be denied no longer.
     return rules.covers(right, real)
+        || (real.startsWith(RealPaths.TOO_DEEP) && !rules.landmarks.isEmpty())
         || (use == Use.MOVE && rules.covers(Right.READ, real))
         || (use.compareTo(Use.DELETE) >= 0
             && right == Right.WRITE
@@ -129,6 +130,9 @@ final class FileRequest extends Request {
 
   @Override
   String obstacle(Rules granted) {
+    if (real.startsWith(RealPaths.TOO_DEEP)) {
+      return "its real path is longer than the system can resolve";
+    }
     if (resource.startsWith("/proc/")
         && (real.endsWith("mem") || real.endsWith("environ"))
         && use != Use.LOOK) {

@@ -36,6 +36,7 @@ final class Frames {
           "java.awt.Color",
           "sun.management.RuntimeImpl",
           "sun.security.util.PropertyExpander",
+          "javax.xml.stream.",
           "com.sun.org.apache.xalan.internal.xsltc.runtime.",
           "com.sun.org.apache.xpath.internal.functions.");
 

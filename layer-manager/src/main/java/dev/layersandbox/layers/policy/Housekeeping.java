@@ -191,6 +191,10 @@ final class Housekeeping {
   private static boolean coversNetwork(StackFrame frame, Request request) {
     String type = frame.getClassName();
     boolean lookUp = request instanceof NetworkRequest && ((NetworkRequest) request).isLookUp();
+    if (type.equals("sun.nio.ch.DatagramChannelImpl")) {
+      // Disconnecting loses the port that the system picked, and the JDK binds it again.
+      return request.right == Right.LISTEN && frame.getMethodName().equals("repairSocket");
+    }
     if (type.equals("java.net.InetAddress")) {
       return lookUp
           && (frame.getMethodName().equals("getLocalHost")

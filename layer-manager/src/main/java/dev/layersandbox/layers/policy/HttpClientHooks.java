@@ -6,6 +6,7 @@ import dev.layersandbox.layers.jvm.Call;
 import dev.layersandbox.layers.jvm.Hook;
 import dev.layersandbox.layers.jvm.Jdk;
 import dev.layersandbox.layers.policy.FileRequest.Use;
+import dev.layersandbox.layers.spec.Right;
 import java.lang.invoke.MethodHandle;
 import java.net.InetSocketAddress;
 import java.net.URI;
@@ -42,7 +43,7 @@ final class HttpClientHooks {
         on(INTERNALS + ".MultiExchange", "<init>").after(hooks::send),
         on(INTERNALS + ".Exchange", "responseAsync").fields("multi", "request").before(hooks::hop),
         on("java.net.http.HttpRequest$BodyPublishers", "ofFile")
-            .before(c -> FileChecks.path(Use.READ, c.argument(0), true)),
+            .before(c -> FileChecks.path(Use.READ, jdkPath(c), true)),
         on("java.net.http.HttpResponse$BodyHandlers", "ofFile(Path,OpenOption[])")
             .before(HttpClientHooks::saveAs),
         on("java.net.http.HttpResponse$BodySubscribers", "ofFile(Path,OpenOption[])")
@@ -84,11 +85,20 @@ final class HttpClientHooks {
     }
   }
 
+  /** Another kind of path could turn into any file by the time that the client asks it. */
+  private static Path jdkPath(Call call) {
+    Path path = call.argument(0);
+    if (!Frames.isJdk(path.getClass())) {
+      Guard.require(Right.UNSAFE, "give the HTTP client a path of type", path.getClass().getName());
+    }
+    return path;
+  }
+
   private static void saveAs(Call call) {
     Set<OpenOption> options =
         new HashSet<>(Arrays.asList(call.replace(1, call.<OpenOption[]>argument(1).clone())));
     options.add(StandardOpenOption.WRITE);
-    FileChecks.open(call.argument(0), options);
+    FileChecks.open(jdkPath(call), options);
   }
 
   /**
@@ -96,7 +106,7 @@ final class HttpClientHooks {
    * is followed.
    */
   private static void saveInto(Call call) {
-    Path directory = call.argument(0);
+    Path directory = jdkPath(call);
     if (directory.getClass() == FileChecks.PATH_CLASS) {
       FileChecks.path(Use.WRITE, directory.resolve("download.jar"), true);
       FileChecks.path(Use.FILL, directory, true);

@@ -4,11 +4,12 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicIntegerArray;
 
 /** The system properties that one layer has of its own. Thread safe. */
 final class LayerProperties {
-  /** Every key that any layer has had. Reading another needs no look at the stack. */
-  static final Set<String> KEYS = ConcurrentHashMap.newKeySet();
+  /** Marks the hash of every key that a layer has had. Of fixed size, however many come and go. */
+  private static final AtomicIntegerArray USED = new AtomicIntegerArray(1 << 14);
 
   /** An empty value hides a property that the layer has cleared. */
   final Map<String, Optional<String>> values = new ConcurrentHashMap<>(0);
@@ -21,7 +22,16 @@ final class LayerProperties {
   }
 
   void put(String key, Optional<String> value) {
-    KEYS.add(key);
+    USED.set(slot(key), 1);
     values.put(key, value);
+  }
+
+  /** If not, reading the key needs no look at the stack. */
+  static boolean mayBeSomeLayers(String key) {
+    return USED.get(slot(key)) != 0;
+  }
+
+  private static int slot(String key) {
+    return key.hashCode() & (USED.length() - 1);
   }
 }

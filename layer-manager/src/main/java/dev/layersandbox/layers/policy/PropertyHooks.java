@@ -60,6 +60,7 @@ final class PropertyHooks {
           "user.region",
           "user.timezone",
           "jdk.debug",
+          "javax.xml.stream.*",
           "jdk.module.main*",
           "jdk.module.path",
           "sun.arch.*",
@@ -112,7 +113,7 @@ final class PropertyHooks {
     if (key.equals(TEMP)) {
       return false;
     }
-    if (!LayerProperties.KEYS.contains(key) && (value == null || isStandard(key))) {
+    if (!LayerProperties.mayBeSomeLayers(key) && (value == null || isStandard(key))) {
       return true;
     }
     Domain only = Guard.onlyDomain();

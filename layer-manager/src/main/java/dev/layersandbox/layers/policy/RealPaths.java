@@ -1,5 +1,8 @@
 package dev.layersandbox.layers.policy;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -10,8 +13,18 @@ import java.util.List;
 
 /** Finds where a path really leads, whether or not the file is there yet. Remembers nothing. */
 final class RealPaths {
+  /**
+   * Stands for a place so deep that the system will not say whether it is a link. No grant covers
+   * it.
+   */
+  static final Path TOO_DEEP =
+      Paths.get("").toAbsolutePath().getRoot().resolve("(a path too long to resolve)");
+
   private static final int MAX_LINKS = 64;
   private static final boolean CASE_MATTERS = "Linux".equals(System.getProperty("os.name"));
+
+  private static final int MAX_PATH_BYTES =
+      CASE_MATTERS ? 4095 : File.separatorChar == '/' ? 1023 : 32767;
 
   /** Where {@code java.io} resolves relative names, even if {@code -Duser.dir} says otherwise. */
   static final Path PROCESS_DIRECTORY =
@@ -70,6 +83,9 @@ final class RealPaths {
     Path real = absolute.getRoot();
     for (Path name : absolute) {
       Path next = real.resolve(name).normalize();
+      if (real.equals(TOO_DEEP) || next.toString().getBytes(UTF_8).length > MAX_PATH_BYTES) {
+        return TOO_DEEP;
+      }
       try {
         if (links.size() < MAX_LINKS && Files.isSymbolicLink(next)) {
           links.add(next);

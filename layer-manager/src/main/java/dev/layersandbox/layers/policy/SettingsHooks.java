@@ -2,9 +2,11 @@ package dev.layersandbox.layers.policy;
 
 import static dev.layersandbox.layers.jvm.Hook.on;
 
+import dev.layersandbox.layers.jvm.Call;
 import dev.layersandbox.layers.jvm.Hook;
 import dev.layersandbox.layers.policy.FileRequest.Use;
 import dev.layersandbox.layers.spec.Right;
+import java.net.Authenticator;
 import java.nio.file.Path;
 import java.security.Provider;
 import java.util.List;
@@ -34,6 +36,8 @@ final class SettingsHooks {
         setting("java.net.CookieHandler", "setDefault", "the default cookie handler"),
         setting("java.net.ResponseCache", "setDefault", "the default response cache"),
         secret("java.net.Authenticator", "the default authenticator"),
+        on("java.net.Authenticator", "requestPasswordAuthentication")
+            .answer(SettingsHooks::password),
         secret("java.net.CookieHandler", "the default cookie handler"),
         secret("java.net.ResponseCache", "the default response cache"),
         setting("javax.net.ssl.SSLContext", "setDefault", "the default SSL context"),
@@ -103,11 +107,19 @@ final class SettingsHooks {
     return on(className, "getDefault")
         .after(
             c -> {
-              if (c.result() != null
-                  && Callers.reader().refuser(new Request(Right.JVM, "get", what)) != null) {
+              if (c.result() != null && isHidden(what)) {
                 c.replaceResult(null);
               }
             });
+  }
+
+  private static boolean isHidden(String what) {
+    return Callers.reader().refuser(new Request(Right.JVM, "get", what)) != null;
+  }
+
+  private static @Nullable Object password(Call call) {
+    boolean asksItsOwn = call.optional(0) instanceof Authenticator;
+    return asksItsOwn || !isHidden("the default authenticator") ? Call.PROCEED : null;
   }
 
   private static void markInstalled(@Nullable Provider provider) {
