@@ -40,8 +40,7 @@ public final class LayerManager implements AutoCloseable {
     try {
       listener.accept(denial);
     } catch (Throwable e) {
-      System.getLogger("dev.layersandbox.layers")
-          .log(System.Logger.Level.WARNING, "A denial listener failed", e);
+      Deployment.logger().log(System.Logger.Level.WARNING, "A denial listener failed", e);
     }
   }
 
@@ -96,7 +95,7 @@ public final class LayerManager implements AutoCloseable {
           .fix("start the JVM with --illegal-access=deny");
     }
     for (String warning : plan.problems.warnings()) {
-      System.getLogger("dev.layersandbox.layers").log(System.Logger.Level.WARNING, warning);
+      Deployment.logger().log(System.Logger.Level.WARNING, warning);
     }
     return deployed;
   }

@@ -116,6 +116,6 @@ public final class Hook {
 
   boolean applies() {
     String first = classNames.get(0);
-    return applies && Jdk.ownerOf(first.substring(0, first.lastIndexOf('.'))) != null;
+    return applies && Jdk.ownerOf(Classes.packageOf(first)) != null;
   }
 }

@@ -59,7 +59,7 @@ public final class Jdk {
 
   /** Loads a class of the JDK without initialising it. */
   public static Class<?> load(String className) throws ClassNotFoundException {
-    Module module = ownerOf(className.substring(0, className.lastIndexOf('.')));
+    Module module = ownerOf(Classes.packageOf(className));
     return Class.forName(className, false, module == null ? null : module.getClassLoader());
   }
 

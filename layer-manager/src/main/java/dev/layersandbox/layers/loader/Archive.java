@@ -29,8 +29,12 @@ abstract class Archive implements Closeable {
   Archive(Path realPath, boolean ofModule) throws IOException {
     this.path = realPath;
     this.ofModule = ofModule;
-    // "!/" in a directory's name would end the file part of a jar: URL.
-    this.location = URI.create(realPath.toUri().toString().replace("!", "%21")).toURL();
+    this.location = URI.create(uriOf(realPath)).toURL();
+  }
+
+  /** "!/" in a directory's name would end the file part of a jar: URL. */
+  static String uriOf(Path path) {
+    return path.toUri().toString().replace("!", "%21");
   }
 
   static Archive open(Artifact artifact, Domain owner, boolean ofModule) throws IOException {

@@ -29,7 +29,7 @@ final class JarArchive extends Archive {
     this.jar = new JarFile(realPath.toFile(), true);
     this.owner = owner;
     this.releases = releases;
-    String file = ofModule ? realPath.toUri().toString().replace("!", "%21") : location.toString();
+    String file = ofModule ? uriOf(realPath) : location.toString();
     this.handler = new JarUrlHandler(file + "!/", jar, this::checkReadable);
   }
 

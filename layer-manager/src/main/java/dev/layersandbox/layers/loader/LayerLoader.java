@@ -1,6 +1,7 @@
 package dev.layersandbox.layers.loader;
 
 import dev.layersandbox.layers.Rights;
+import dev.layersandbox.layers.jvm.Classes;
 import dev.layersandbox.layers.jvm.Jdk;
 import dev.layersandbox.layers.plan.Host;
 import dev.layersandbox.layers.plan.LoaderPlan;
@@ -100,7 +101,7 @@ final class LayerLoader extends DefiningLoader {
     if (name.equals(Rights.class.getName())) {
       return Rights.class;
     }
-    String packageName = packageOf(name);
+    String packageName = Classes.packageOf(name);
     Module outer = outerOwner(packageName);
     if (outer != null) {
       return fromOutside(name, outer.getClassLoader());
@@ -153,7 +154,7 @@ final class LayerLoader extends DefiningLoader {
       throws ClassNotFoundException {
     for (Artifact artifact : plan.route(packageName).artifacts()) {
       // An explicit module has only the packages that it declares.
-      if (!artifact.descriptor().isPresent() || plan.classPath().contains(artifact)) {
+      if (!artifact.descriptor().isPresent() || !archive(artifact).ofModule) {
         Class<?> type = define(name, packageName, archive(artifact), false);
         if (type != null) {
           return type;
@@ -165,7 +166,7 @@ final class LayerLoader extends DefiningLoader {
 
   @Override
   protected Class<?> findClass(String name) throws ClassNotFoundException {
-    String packageName = packageOf(name);
+    String packageName = Classes.packageOf(name);
     Class<?> type = outerOwner(packageName) == null ? findHere(name, packageName) : null;
     if (type == null) {
       throw new ClassNotFoundException(name);
@@ -175,7 +176,7 @@ final class LayerLoader extends DefiningLoader {
 
   @Override
   protected @Nullable Class<?> findClass(@Nullable String moduleName, String name) {
-    PlannedModule module = ownModule(packageOf(name));
+    PlannedModule module = ownModule(Classes.packageOf(name));
     try {
       return Objects.equals(moduleName, module == null ? null : module.name())
           ? findClass(name)
@@ -259,10 +260,6 @@ final class LayerLoader extends DefiningLoader {
 
   private static @Nullable URL first(List<URL> urls) {
     return urls.isEmpty() ? null : urls.get(0);
-  }
-
-  static String packageOf(String className) {
-    return className.substring(0, Math.max(0, className.lastIndexOf('.')));
   }
 
   List<URL> classPathResources(String name) throws IOException {

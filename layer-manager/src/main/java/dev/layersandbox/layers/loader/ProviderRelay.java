@@ -1,5 +1,6 @@
 package dev.layersandbox.layers.loader;
 
+import dev.layersandbox.layers.jvm.Classes;
 import dev.layersandbox.layers.jvm.Jdk;
 import dev.layersandbox.layers.plan.PlannedModule;
 import java.lang.module.ModuleDescriptor;
@@ -73,7 +74,7 @@ final class ProviderRelay extends ClassLoader {
       controller.addReads(relays, module);
       for (Provides provides : planned.descriptor.provides()) {
         for (String provider : provides.providers()) {
-          parent.controller(planned).addExports(module, LayerLoader.packageOf(provider), relays);
+          parent.controller(planned).addExports(module, Classes.packageOf(provider), relays);
         }
       }
     }

@@ -1,5 +1,6 @@
 package dev.layersandbox.layers.plan;
 
+import dev.layersandbox.layers.jvm.Classes;
 import dev.layersandbox.layers.jvm.Jdk;
 import dev.layersandbox.repository.Artifact;
 import java.lang.module.ModuleDescriptor;
@@ -28,7 +29,7 @@ final class AutomaticModules {
     }
     for (Map.Entry<String, List<String>> service : jar.serviceFiles().entrySet()) {
       List<String> providers = new ArrayList<>(new LinkedHashSet<>(service.getValue()));
-      providers.removeIf(provider -> !packages.contains(ModuleGraph.packageOf(provider)));
+      providers.removeIf(provider -> !packages.contains(Classes.packageOf(provider)));
       try {
         module.provides(service.getKey(), providers);
       } catch (IllegalArgumentException notAService) {
@@ -36,7 +37,7 @@ final class AutomaticModules {
       }
     }
     String mainClass = jar.attribute("Main-Class").orElse("").replace('/', '.');
-    if (packages.contains(ModuleGraph.packageOf(mainClass))) {
+    if (packages.contains(Classes.packageOf(mainClass))) {
       try {
         module.mainClass(mainClass);
       } catch (IllegalArgumentException illegalName) {

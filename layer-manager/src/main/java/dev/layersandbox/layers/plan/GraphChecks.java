@@ -1,5 +1,6 @@
 package dev.layersandbox.layers.plan;
 
+import dev.layersandbox.layers.jvm.Classes;
 import dev.layersandbox.layers.jvm.Jdk;
 import dev.layersandbox.layers.jvm.ResolverRules;
 import dev.layersandbox.layers.spec.Problems;
@@ -91,7 +92,7 @@ final class GraphChecks {
     }
     for (String service :
         complete ? ModuleGraph.serviceTypes(module.descriptor) : Set.<String>of()) {
-      if (!visiblePackages.contains(ModuleGraph.packageOf(service))
+      if (!visiblePackages.contains(Classes.packageOf(service))
           && !(lacksOptionalModule(module, byName.keySet())
               && ResolverRules.ALLOWS_OPTIONAL_SERVICES)) {
         problems

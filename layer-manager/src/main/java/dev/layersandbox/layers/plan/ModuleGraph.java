@@ -114,8 +114,4 @@ final class ModuleGraph {
     }
     return types;
   }
-
-  static String packageOf(String className) {
-    return className.substring(0, Math.max(0, className.lastIndexOf('.')));
-  }
 }

@@ -1,5 +1,6 @@
 package dev.layersandbox.layers.plan;
 
+import dev.layersandbox.layers.jvm.Classes;
 import dev.layersandbox.layers.jvm.Jdk;
 import dev.layersandbox.layers.spec.Problem;
 import dev.layersandbox.layers.spec.Problems;
@@ -124,9 +125,9 @@ final class Selection {
     for (String service : ModuleGraph.serviceTypes(descriptor)) {
       for (Listed jar : sources.plain) {
         if (jar.artifact.folders().contains(Artifact.folderOf(service.replace('.', '/') + ".class"))
-            && jar.artifact.packages().contains(ModuleGraph.packageOf(service))
-            && !descriptor.packages().contains(ModuleGraph.packageOf(service))
-            && Jdk.ownerOf(ModuleGraph.packageOf(service)) == null) {
+            && jar.artifact.packages().contains(Classes.packageOf(service))
+            && !descriptor.packages().contains(Classes.packageOf(service))
+            && Jdk.ownerOf(Classes.packageOf(service)) == null) {
           need(jar.artifact.name(), jar.place, module.artifact);
         }
       }

@@ -1,10 +1,9 @@
 package dev.layersandbox.layers.plan;
 
+import dev.layersandbox.layers.jvm.Classes;
 import dev.layersandbox.repository.Artifact;
 import dev.layersandbox.repository.RepositoryException;
-import java.net.URISyntaxException;
-import java.nio.file.Paths;
-import java.security.CodeSource;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -42,16 +41,14 @@ final class Surroundings {
    */
   @Nullable Artifact sharedApiModule(String name) {
     for (Class<?> type : host.sharedTypes()) {
-      CodeSource source = type.getProtectionDomain().getCodeSource();
-      if (source != null
-          && source.getLocation() != null
-          && source.getLocation().getProtocol().equals("file")) {
+      Path location = Classes.locationOf(type);
+      if (location != null) {
         try {
-          Artifact artifact = Artifact.read(Paths.get(source.getLocation().toURI()));
+          Artifact artifact = Artifact.read(location);
           if (artifact.name().equals(name)) {
             return artifact;
           }
-        } catch (URISyntaxException | RepositoryException notAJar) {
+        } catch (RepositoryException notAJar) {
           // The module is then reported as missing.
         }
       }

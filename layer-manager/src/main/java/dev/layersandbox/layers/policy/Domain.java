@@ -91,9 +91,12 @@ public final class Domain {
    * unrelated layer can get at the loader through a thread's context class loader.
    */
   public void checkReadFrom(Path jar) {
-    if (Enforcement.followsTasks()
-        && Callers.context().domains.stream().noneMatch(this::isRelatedTo)) {
-      Guard.check(FileRequest.read(jar), Callers.context());
+    if (!Enforcement.followsTasks()) {
+      return;
+    }
+    Context readers = Callers.context();
+    if (!readers.isHost() && readers.domains.stream().noneMatch(this::isRelatedTo)) {
+      Guard.check(FileRequest.read(jar), readers);
     }
   }
 

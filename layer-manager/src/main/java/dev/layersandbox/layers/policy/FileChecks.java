@@ -217,7 +217,7 @@ final class FileChecks {
     if (jar != null && url.getProtocol().equals("file")) {
       named(Use.READ, jar.getName());
     } else if (jar != null && !url.getHost().isEmpty()) {
-      NetworkChecks.url(url);
+      NetworkChecks.url(url, null);
     }
   }
 

@@ -1,20 +1,18 @@
 package dev.layersandbox.layers.policy;
 
+import dev.layersandbox.layers.jvm.Classes;
 import dev.layersandbox.layers.policy.FileRequest.Use;
 import dev.layersandbox.layers.spec.Right;
 import java.io.File;
 import java.lang.StackWalker.StackFrame;
-import java.net.URISyntaxException;
 import java.net.URL;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.Paths;
-import java.security.CodeSource;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Work that the JDK and the class loaders do for themselves on a guest's stack. Each exemption is a
@@ -217,30 +215,17 @@ final class Housekeeping {
         return request.use == Use.LOOK || request.resource.endsWith(".class");
       }
     }
-    Path own = codeOf(type);
+    Path own = Classes.locationOf(type);
     return asResource
         && (RealPaths.isInside(request.real, HOST_CODE)
             || (own != null && request.real.startsWith(RealPaths.follow(own))));
-  }
-
-  static @Nullable Path codeOf(Class<?> type) {
-    CodeSource source = type.getProtectionDomain().getCodeSource();
-    try {
-      return source == null
-              || source.getLocation() == null
-              || !source.getLocation().getProtocol().equals("file")
-          ? null
-          : Paths.get(source.getLocation().toURI());
-    } catch (URISyntaxException | IllegalArgumentException notAFile) {
-      return null;
-    }
   }
 
   /** A class directory of the host is left out: it is often the working directory. */
   static List<Path> hostJars() {
     List<Path> jars = new ArrayList<>(HOST_CODE);
     jars.removeIf(RealPaths::isDirectory);
-    Path own = codeOf(Housekeeping.class);
+    Path own = Classes.locationOf(Housekeeping.class);
     if (own != null) {
       jars.add(own);
     }

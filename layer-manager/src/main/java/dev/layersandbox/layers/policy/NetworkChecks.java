@@ -40,14 +40,6 @@ final class NetworkChecks {
     }
   }
 
-  static void url(URL url) {
-    byName(
-        Callers.contextForResource(),
-        url.getHost(),
-        url.getPort() < 0 ? url.getDefaultPort() : url.getPort(),
-        false);
-  }
-
   static void url(URL url, @Nullable Proxy proxy) {
     InetSocketAddress hop =
         proxy == null || !(proxy.address() instanceof InetSocketAddress)

@@ -63,6 +63,11 @@ public final class Deployment implements AutoCloseable {
     return repositories;
   }
 
+  /** Looked up on use, so that a run leaves the logging set-up to its application. */
+  public static System.Logger logger() {
+    return System.getLogger("dev.layersandbox.layers");
+  }
+
   public Plan plan(List<LayerDefinition> definitions, List<Repository> repositories) {
     return Planner.plan(definitions, plans, repositories, host);
   }
@@ -233,8 +238,7 @@ public final class Deployment implements AutoCloseable {
           side.close();
         }
       } catch (IOException e) {
-        System.getLogger("dev.layersandbox.layers")
-            .log(System.Logger.Level.WARNING, "A jar of " + plan.name + " did not close", e);
+        logger().log(System.Logger.Level.WARNING, "A jar of " + plan.name + " did not close", e);
       }
     }
   }
