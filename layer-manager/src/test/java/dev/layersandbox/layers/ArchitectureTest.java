@@ -28,7 +28,8 @@ class ArchitectureTest {
           "policy", List.of("spec", "jvm"),
           "plan", List.of("spec", "jvm", "policy"),
           "loader", List.of("plan", "jvm", "policy"),
-          "runtime", List.of("spec", "jvm", "policy", "plan", "loader"),
+          "pins", List.of("spec", "jvm", "policy", "loader"),
+          "runtime", List.of("spec", "jvm", "policy", "plan", "loader", "pins"),
           "tooling", List.of("spec", "jvm", "policy", "plan", "loader", "runtime"));
   private static final JavaClasses MAIN =
       new ClassFileImporter()

@@ -22,6 +22,7 @@ public final class Domain {
   final LayerProperties properties;
   final TempDirectory temp = new TempDirectory();
   final Observer observer;
+  volatile boolean retired;
   private final @Nullable Observations observations;
   private final Grants grants;
   private final Rules allowed;
@@ -102,6 +103,7 @@ public final class Domain {
 
   /** Deletes the temp directory. Code of the layer that still runs stays under its policy. */
   public void retire() {
+    retired = true;
     temp.delete();
   }
 

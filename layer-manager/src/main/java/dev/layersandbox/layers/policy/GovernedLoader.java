@@ -14,4 +14,8 @@ public abstract class GovernedLoader extends SecureClassLoader {
     super(name, parent);
     this.context = domain.alone;
   }
+
+  public final boolean isRetired() {
+    return context.domains.get(0).retired;
+  }
 }
