@@ -6,6 +6,7 @@ module dev.layersandbox.layers {
   requires jakarta.json;
   requires java.instrument;
   requires org.objectweb.asm;
+  requires static java.management;
   requires static org.jspecify;
 
   exports dev.layersandbox.layers;

@@ -3,43 +3,58 @@ package dev.layersandbox.layers;
 import dev.layersandbox.layers.runtime.RunningLayer;
 import java.util.List;
 
-/** A deployed layer. Its manager owns it and closes it. Thread safe. */
+/**
+ * One version of a deployed layer. Its manager owns it. Once it is undeployed or replaced, it and
+ * its services refuse calls with an {@link IllegalStateException}, and keeping them keeps nothing
+ * loaded. Thread safe.
+ */
 public final class Layer {
   private final RunningLayer running;
 
-  Layer(RunningLayer running) {
+  private Layer(RunningLayer running) {
     this.running = running;
   }
 
-  public String name() {
-    return running.plan.name();
+  static Layer of(RunningLayer running) {
+    return running.handle(Layer.class, Layer::new);
   }
 
-  /** Returns the app loader, which sees all that the layer's code sees. */
+  static List<Layer> of(List<RunningLayer> running) {
+    return List.of(running.stream().map(Layer::of).toArray(Layer[]::new));
+  }
+
+  public String name() {
+    return running.name();
+  }
+
+  /**
+   * Returns the app loader, which sees all that the layer's code sees. Keeping it keeps the layer.
+   */
   public ClassLoader classLoader() {
-    return running.app.loader();
+    return running.app().loader();
   }
 
   /**
    * Returns the app side's module layer, from which the platform side and the parents are found.
+   * Keeping it keeps the layer.
    */
   public ModuleLayer moduleLayer() {
-    return running.app.moduleLayer();
+    return running.app().moduleLayer();
   }
 
   /**
    * Returns the layer's own providers of an interface, from {@code provides} and from {@code
-   * META-INF/services}. Each is created once, and is called with the layer's context class loader.
+   * META-INF/services}. Each is created once, is called with the layer's context class loader and,
+   * if it is {@link AutoCloseable}, is closed with the layer.
    *
-   * @throws LayerException if the interface is neither the JDK's nor shared
-   * @throws IllegalStateException if the layer is closed
+   * @throws LayerException if the interface is neither the JDK's nor shared, or a provider fails
    */
   public <S> List<S> services(Class<S> service) {
-    return running.services(service);
+    return running.services.all(service);
   }
 
   @Override
   public String toString() {
-    return "layer \"" + name() + "\"";
+    return running.toString();
   }
 }

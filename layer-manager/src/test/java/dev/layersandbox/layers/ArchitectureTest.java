@@ -1,6 +1,7 @@
 package dev.layersandbox.layers;
 
 import static com.tngtech.archunit.base.DescribedPredicate.not;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.belongToAnyOf;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.equivalentTo;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
@@ -51,10 +52,13 @@ class ArchitectureTest {
         .dependOnClassesThat(
             resideInAPackage(API + "..")
                 .and(not(resideInAnyPackage(allowed)))
-                // These three are part of what guests and listeners see, and start no flow of their
+                // These are part of what guests and listeners see, and start no flow of their
                 // own.
                 .and(not(equivalentTo(LayerException.class)))
-                .and(not(equivalentTo(Denial.class)))
+                .and(
+                    not(
+                        belongToAnyOf(
+                            Denial.class, LayerEvent.class, LayerManagerMXBean.class, Pin.class)))
                 .and(not(equivalentTo(Rights.class))))
         .check(MAIN);
   }

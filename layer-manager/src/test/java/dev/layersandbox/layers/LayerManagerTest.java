@@ -12,7 +12,6 @@ import java.net.URL;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeSet;
@@ -159,7 +158,8 @@ class LayerManagerTest extends Workspace {
     Layer first = deploy(layer("app"));
 
     assertThatThrownBy(() -> deploy(layer("app")))
-        .hasMessage("layer \"app\": a layer of this name is already deployed");
+        .hasMessage(
+            "layer \"app\": a layer of this name is already deployed\n  fix  replace it, or choose another name");
     assertThat(manager.layer("app")).containsSame(first);
   }
 
@@ -186,7 +186,7 @@ class LayerManagerTest extends Workspace {
     assertThat(text(loader.getResourceAsStream("p.txt"))).isEqualTo("p");
     URL url = loader.getResource("p.txt");
     assertThat(text(url.openStream())).isEqualTo("p");
-    assertThat(openFiles()).containsExactly(plain, repo.resolve("m.jar"));
+    assertThat(openFiles()).containsExactly("m.jar", "p.jar");
 
     manager.close();
 
@@ -208,7 +208,8 @@ class LayerManagerTest extends Workspace {
     return Files.writeString(dir.resolve("layers.json"), text);
   }
 
-  private List<Path> openFiles() throws IOException {
+  /** Returns the names of the test's files, and of the private copies of jars, that are open. */
+  private List<String> openFiles() throws IOException {
     TreeSet<Path> open = new TreeSet<>();
     try (Stream<Path> descriptors = Files.list(Path.of("/proc/self/fd"))) {
       for (Path descriptor : descriptors.toList()) {
@@ -219,7 +220,11 @@ class LayerManagerTest extends Workspace {
         }
       }
     }
-    open.removeIf(file -> !file.startsWith(dir));
-    return new ArrayList<>(open);
+    open.removeIf(
+        file -> !file.startsWith(dir) && !file.toString().matches(".*/sandbox-\\d+-[mpa].jar.*"));
+    return open.stream()
+        .map(file -> file.getFileName().toString().replaceAll("^sandbox-\\d+-| \\(deleted\\)$", ""))
+        .sorted()
+        .toList();
   }
 }

@@ -2,11 +2,14 @@ package dev.layersandbox.layers;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.layersandbox.layers.plan.Blueprint;
 import dev.layersandbox.layers.plan.Host;
 import dev.layersandbox.layers.plan.LayerPlan;
 import dev.layersandbox.layers.plan.Plan;
 import dev.layersandbox.layers.plan.PlannedModule;
-import dev.layersandbox.layers.runtime.Deployment;
+import dev.layersandbox.layers.plan.Planner;
+import dev.layersandbox.layers.runtime.RunningLayer;
+import dev.layersandbox.layers.runtime.Starter;
 import dev.layersandbox.layers.spec.Entry;
 import dev.layersandbox.layers.spec.Grants;
 import dev.layersandbox.layers.spec.LayerDefinition;
@@ -19,6 +22,7 @@ import java.lang.module.ResolutionException;
 import java.lang.module.ResolvedModule;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -54,16 +58,18 @@ class ResolutionPropertyTest {
   @EnumSource
   void randomGraphResolvesAsUnderTheJdk(Source source) {
     for (int seed = 0; seed < GRAPHS; seed++) {
-      try (Deployment deployment = new Deployment(new Host(List.of()), denial -> {})) {
-        compareLayers(source, seed, deployment);
-      }
+      compareLayers(source, seed);
     }
     assertThat(resolved).isGreaterThan(GRAPHS);
     assertThat(refused).isGreaterThan(GRAPHS / 5);
     assertThat(withSeveralParents).isGreaterThan(GRAPHS / 10);
   }
 
-  private void compareLayers(Source source, int seed, Deployment deployment) {
+  private void compareLayers(Source source, int seed) {
+    Host host = new Host(List.of());
+    Starter starter = new Starter(host, denial -> {}, List.of(), false);
+    Map<String, LayerPlan> plans = new HashMap<>();
+    Map<String, RunningLayer> running = new HashMap<>();
     Random random = new Random(seed * 7919L);
     Map<String, Configuration> jdkLayers = new LinkedHashMap<>();
     for (int index = 0; index < 4; index++) {
@@ -77,9 +83,14 @@ class ResolutionPropertyTest {
       Configuration jdk =
           resolve(source, jars, parents.stream().map(jdkLayers::get).toList(), roots);
       Plan plan =
-          deployment.plan(
-              List.of(definition(source, name, jars, parents, roots)),
-              source == Source.REPOSITORY ? List.of(Repository.at(jars)) : List.of());
+          Planner.plan(
+              List.of(
+                  new Blueprint(
+                      definition(source, name, jars, parents, roots),
+                      source == Source.REPOSITORY ? List.of(Repository.at(jars)) : List.of())),
+              plans,
+              List.of(),
+              host);
 
       String context = "seed %d, %s, parents %s, roots %s".formatted(seed, name, parents, roots);
       assertThat(errors(plan).isEmpty()).as("%s: %s", context, errors(plan)).isEqualTo(jdk != null);
@@ -90,7 +101,9 @@ class ResolutionPropertyTest {
       jdkLayers.put(name, jdk);
       Map<String, Set<String>> expected = reads(jdk, jdkLayers);
       assertThat(reads(plan.layers.get(0))).as(context).isEqualTo(expected);
-      assertThat(deployment.deploy(plan, List.of(), false).get(0).app.moduleLayer().modules())
+      plans.put(name, plan.layers.get(0));
+      running.put(name, starter.start(plan, running).get(0));
+      assertThat(running.get(name).app().moduleLayer().modules())
           .map(Module::getName)
           .containsExactlyInAnyOrderElementsOf(expected.keySet());
       resolved++;

@@ -2,8 +2,6 @@ package dev.layersandbox.layers.loader;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.layersandbox.layers.policy.Domain;
-import dev.layersandbox.repository.Artifact;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
@@ -35,13 +33,6 @@ abstract class Archive implements Closeable {
   /** "!/" in a directory's name would end the file part of a jar: URL. */
   static String uriOf(Path path) {
     return path.toUri().toString().replace("!", "%21");
-  }
-
-  static Archive open(Artifact artifact, Domain owner, boolean ofModule) throws IOException {
-    Path real = artifact.path().toRealPath();
-    return artifact.isDirectory()
-        ? new DirectoryArchive(real, ofModule)
-        : new JarArchive(owner, real, artifact.releases(), ofModule);
   }
 
   abstract @Nullable URL find(String name) throws IOException;

@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.net.URL;
 import java.security.CodeSource;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.jar.Attributes;
 import java.util.jar.Manifest;
 import org.jspecify.annotations.Nullable;
@@ -15,6 +16,8 @@ abstract class DefiningLoader extends GovernedLoader {
   static {
     registerAsParallelCapable();
   }
+
+  final AtomicInteger classCount = new AtomicInteger();
 
   DefiningLoader(String name, ClassLoader parent, Domain domain) {
     super(name, parent, domain);
@@ -39,8 +42,15 @@ abstract class DefiningLoader extends GovernedLoader {
         if (!inModule && !packageName.isEmpty()) {
           definePackageFrom(archive, packageName);
         }
-        return defineClass(
-            name, bytes, 0, bytes.length, new CodeSource(archive.location, archive.signers(entry)));
+        Class<?> type =
+            defineClass(
+                name,
+                bytes,
+                0,
+                bytes.length,
+                new CodeSource(archive.location, archive.signers(entry)));
+        classCount.incrementAndGet();
+        return type;
       }
     } catch (IOException e) {
       throw new ClassNotFoundException(

@@ -1,10 +1,11 @@
 package dev.layersandbox.layers.loader;
 
 import dev.layersandbox.layers.policy.Domain;
+import dev.layersandbox.repository.Artifact;
+import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.URL;
-import java.nio.file.Path;
 import java.security.CodeSigner;
 import java.util.List;
 import java.util.jar.JarEntry;
@@ -18,19 +19,21 @@ final class JarArchive extends Archive {
   private static final String VERSIONS = "META-INF/versions/";
 
   private final Domain owner;
+  private final Closeable share;
   private final JarFile jar;
   private final List<Integer> releases;
   private final JarUrlHandler handler;
-  private volatile boolean closed;
+  volatile boolean closed;
 
-  JarArchive(Domain owner, Path realPath, List<Integer> releases, boolean ofModule)
+  JarArchive(Domain owner, OpenJars jars, OpenJars.Jar open, Artifact artifact, boolean ofModule)
       throws IOException {
-    super(realPath, ofModule);
-    this.jar = new JarFile(realPath.toFile(), true);
+    super(open.realPath, ofModule);
+    this.jar = open.file;
+    this.share = () -> jars.release(open, artifact);
     this.owner = owner;
-    this.releases = releases;
-    String file = ofModule ? uriOf(realPath) : location.toString();
-    this.handler = new JarUrlHandler(file + "!/", jar, this::checkReadable);
+    this.releases = artifact.releases();
+    String file = ofModule ? uriOf(path) : location.toString();
+    this.handler = new JarUrlHandler(file + "!/", this, jar);
   }
 
   /**
@@ -46,7 +49,7 @@ final class JarArchive extends Archive {
 
   @Override
   @Nullable URL find(String name) throws IOException {
-    JarEntry entry = entry(name);
+    JarEntry entry = entry(name, true);
     if (entry == null) {
       return null;
     }
@@ -60,8 +63,12 @@ final class JarArchive extends Archive {
 
   @Override
   @Nullable InputStream stream(String name) throws IOException {
-    JarEntry entry = entry(name);
-    return entry == null ? null : jar.getInputStream(entry);
+    JarEntry entry = entry(name, true);
+    try {
+      return entry == null ? null : jar.getInputStream(entry);
+    } catch (IllegalStateException closedMeanwhile) {
+      return null;
+    }
   }
 
   @Override
@@ -85,7 +92,7 @@ final class JarArchive extends Archive {
 
   @Override
   CodeSigner @Nullable [] signers(String name) {
-    JarEntry entry = entry(name);
+    JarEntry entry = entry(name, true);
     return entry == null ? null : entry.getCodeSigners();
   }
 
@@ -94,10 +101,15 @@ final class JarArchive extends Archive {
     return jar.getManifest();
   }
 
-  private @Nullable JarEntry entry(String name) {
-    if (closed) {
+  @Nullable JarEntry entry(String name, boolean versioned) {
+    try {
+      return closed ? null : versioned ? versionedEntry(name) : jar.getJarEntry(name);
+    } catch (IllegalStateException closedMeanwhile) {
       return null;
     }
+  }
+
+  private @Nullable JarEntry versionedEntry(String name) {
     if (!releases.isEmpty() && !name.startsWith("META-INF/")) {
       for (int release : releases) {
         JarEntry versioned = jar.getJarEntry(VERSIONS + release + "/" + name);
@@ -110,8 +122,10 @@ final class JarArchive extends Archive {
   }
 
   @Override
-  public void close() throws IOException {
-    closed = true;
-    jar.close();
+  public synchronized void close() throws IOException {
+    if (!closed) {
+      closed = true;
+      share.close();
+    }
   }
 }

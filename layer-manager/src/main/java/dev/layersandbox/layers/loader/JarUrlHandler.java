@@ -1,7 +1,6 @@
 package dev.layersandbox.layers.loader;
 
 import java.io.BufferedInputStream;
-import java.io.File;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -10,7 +9,6 @@ import java.net.MalformedURLException;
 import java.net.URL;
 import java.net.URLConnection;
 import java.net.URLStreamHandler;
-import java.util.function.Consumer;
 import java.util.jar.JarEntry;
 import java.util.jar.JarFile;
 import java.util.jar.Manifest;
@@ -23,10 +21,10 @@ import org.jspecify.annotations.Nullable;
 final class JarUrlHandler extends URLStreamHandler {
   private final String prefix;
   private final JarFile jar;
-  private final Consumer<String> checkReadable;
+  private final JarArchive archive;
 
-  JarUrlHandler(String prefix, JarFile jar, Consumer<String> checkReadable) {
-    this.checkReadable = checkReadable;
+  JarUrlHandler(String prefix, JarArchive archive, JarFile jar) {
+    this.archive = archive;
     this.prefix = prefix;
     this.jar = jar;
   }
@@ -100,14 +98,12 @@ final class JarUrlHandler extends URLStreamHandler {
       if (name == null) {
         return null;
       }
-      JarEntry entry;
-      try {
-        entry = jar.getJarEntry(name);
-      } catch (IllegalStateException closed) {
-        throw new IOException(url + " belongs to a layer that is closed", closed);
+      JarEntry entry = archive.entry(name, false);
+      if (archive.closed) {
+        throw new IOException(url + " belongs to a layer that is closed");
       }
       if (entry == null) {
-        throw new FileNotFoundException("JAR entry " + name + " not found in " + jar.getName());
+        throw new FileNotFoundException("JAR entry " + name + " not found in " + archive.path);
       }
       return entry;
     }
@@ -118,15 +114,15 @@ final class JarUrlHandler extends URLStreamHandler {
       if (entry == null) {
         throw new IOException("no entry name specified");
       }
-      checkReadable.accept(entry.getName());
+      archive.checkReadable(entry.getName());
       return jar.getInputStream(entry);
     }
 
     @Override
     public JarFile getJarFile() throws IOException {
-      checkReadable.accept("");
+      archive.checkReadable("");
       if (callersJar == null) {
-        callersJar = new JarFile(jar.getName());
+        callersJar = new JarFile(archive.path.toFile());
       }
       return callersJar;
     }
@@ -141,7 +137,7 @@ final class JarUrlHandler extends URLStreamHandler {
     public long getContentLengthLong() {
       try {
         JarEntry entry = getJarEntry();
-        return entry == null ? new File(jar.getName()).length() : entry.getSize();
+        return entry == null ? archive.path.toFile().length() : entry.getSize();
       } catch (IOException unknown) {
         return -1;
       }
@@ -150,7 +146,7 @@ final class JarUrlHandler extends URLStreamHandler {
     @Override
     public long getLastModified() {
       // In whole seconds, as the JDK's header has it.
-      return new File(jar.getName()).lastModified() / 1000 * 1000;
+      return archive.path.toFile().lastModified() / 1000 * 1000;
     }
 
     @Override

@@ -17,7 +17,6 @@ import java.util.Enumeration;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -36,8 +35,8 @@ final class LayerLoader extends DefiningLoader {
   final LoaderPlan plan;
   final List<LayerLoader> upstream;
 
-  /** Packages that an add-reads brought from a loader that need not be upstream. */
-  final Map<String, LayerLoader> addedRoutes = new ConcurrentHashMap<>(0);
+  final AddedRoutes addedRoutes = new AddedRoutes();
+  volatile boolean closed;
 
   private final Host host;
   private final Map<Artifact, Archive> archives;

@@ -4,6 +4,7 @@ import dev.layersandbox.layers.Rights;
 import dev.layersandbox.layers.jvm.Jdk;
 import dev.layersandbox.layers.jvm.JvmAccess;
 import dev.layersandbox.layers.plan.Host;
+import dev.layersandbox.layers.plan.LayerPlan;
 import dev.layersandbox.layers.plan.LoaderPlan;
 import dev.layersandbox.layers.plan.PlannedModule;
 import dev.layersandbox.layers.policy.Domain;
@@ -43,7 +44,12 @@ public final class LoadedSide implements Closeable {
 
   /** Defines the loader and its modules. {@code sides} has every side upstream. */
   public LoadedSide(
-      LoaderPlan plan, Host host, Domain domain, Function<LoaderPlan, LoadedSide> sides)
+      LayerPlan layer,
+      LoaderPlan plan,
+      Host host,
+      Domain domain,
+      OpenJars jars,
+      Function<LoaderPlan, LoadedSide> sides)
       throws IOException {
     Set<ModuleLayer> inherited = new LinkedHashSet<>();
     for (LoaderPlan parent : plan.parents) {
@@ -65,7 +71,17 @@ public final class LoadedSide implements Closeable {
     try {
       Set<Artifact> classPath = new HashSet<>(plan.classPath());
       for (Artifact artifact : plan.artifacts()) {
-        archives.put(artifact, Archive.open(artifact, domain, !classPath.contains(artifact)));
+        boolean ofModule = !classPath.contains(artifact);
+        archives.put(
+            artifact,
+            artifact.isDirectory()
+                ? new DirectoryArchive(artifact.path().toRealPath(), ofModule)
+                : new JarArchive(
+                    domain,
+                    jars,
+                    jars.open(artifact, layer.isStored(artifact)),
+                    artifact,
+                    ofModule));
       }
       defineModules(plan);
       addReads(plan, host, sides);
@@ -171,6 +187,10 @@ public final class LoadedSide implements Closeable {
     return loader;
   }
 
+  public int classCount() {
+    return loader.classCount.get();
+  }
+
   public Module module(PlannedModule planned) {
     return controller(planned).layer().findModule(planned.name()).get();
   }
@@ -193,7 +213,7 @@ public final class LoadedSide implements Closeable {
   /** Sends packages to another side, unless this side's plan already has a module for them. */
   public void route(Set<String> packages, LoadedSide exporter) {
     for (String packageName : exporter == this ? Set.<String>of() : packages) {
-      loader.addedRoutes.putIfAbsent(packageName, exporter.loader);
+      loader.addedRoutes.add(packageName, exporter.loader);
     }
   }
 
@@ -216,6 +236,7 @@ public final class LoadedSide implements Closeable {
 
   @Override
   public void close() throws IOException {
+    loader.closed = true;
     IOException failure = null;
     for (Archive archive : archives.values()) {
       try {

@@ -7,25 +7,24 @@ import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.net.URL;
-import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Enumeration;
-import java.util.List;
 import java.util.ServiceConfigurationError;
 import java.util.ServiceLoader;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Creates the providers that one side has itself. {@code ServiceLoader} would add its parents'. */
 public final class OwnProviders {
   private OwnProviders() {}
 
-  public static <S> List<S> create(LoadedSide side, Class<S> service) {
-    List<S> providers = new ArrayList<>();
+  /** Hands over each as it is made, since a later one may fail. */
+  public static <S> void create(LoadedSide side, Class<S> service, Consumer<? super S> providers) {
     for (PlannedModule module : side.loader.plan.modules()) {
       for (Provides provides : module.descriptor.provides()) {
         if (provides.service().equals(service.getName())) {
           for (String provider : provides.providers()) {
-            providers.add(service.cast(instantiate(side, module, provider)));
+            providers.accept(service.cast(instantiate(side, module, provider)));
           }
         }
       }
@@ -33,8 +32,7 @@ public final class OwnProviders {
     OwnProviders.class.getModule().addUses(service);
     ServiceLoader.load(service, new ClassPathView(side.loader)).stream()
         .filter(provider -> provider.type().getClassLoader() == side.loader)
-        .forEach(provider -> providers.add(provider.get()));
-    return providers;
+        .forEach(provider -> providers.accept(provider.get()));
   }
 
   private static Object instantiate(LoadedSide side, PlannedModule module, String name) {

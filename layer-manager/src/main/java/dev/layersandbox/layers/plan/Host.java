@@ -1,6 +1,7 @@
 package dev.layersandbox.layers.plan;
 
 import dev.layersandbox.layers.jvm.Jdk;
+import dev.layersandbox.repository.Artifact;
 import java.lang.module.ModuleDescriptor.Requires;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -14,6 +15,8 @@ import org.jspecify.annotations.Nullable;
 public final class Host {
   private final Map<String, Class<?>> sharedByPackage = new HashMap<>();
   private final Map<String, PlannedModule> bootModules = new HashMap<>();
+
+  private final StandIns standIns = new StandIns(sharedByPackage.values());
 
   public Host(Collection<Class<?>> sharedTypes) {
     for (Class<?> type : sharedTypes) {
@@ -64,7 +67,17 @@ public final class Host {
     return modules;
   }
 
-  private PlannedModule planned(Module module) {
+  /** Returns what satisfies a {@code requires} on a shared API that is not in the boot layer. */
+  @Nullable Artifact standIn(String moduleName) {
+    return standIns.find(moduleName);
+  }
+
+  /** Deletes the temp files that planning made. */
+  public void close() {
+    standIns.delete();
+  }
+
+  private synchronized PlannedModule planned(Module module) {
     PlannedModule planned = bootModules.get(module.getName());
     if (planned == null) {
       planned = new PlannedModule(module.getDescriptor(), null, null, "");

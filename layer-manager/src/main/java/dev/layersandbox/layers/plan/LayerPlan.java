@@ -2,6 +2,7 @@ package dev.layersandbox.layers.plan;
 
 import dev.layersandbox.layers.spec.LayerDefinition;
 import dev.layersandbox.repository.Artifact;
+import dev.layersandbox.repository.Repository;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -12,6 +13,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The plan of one layer: its two loaders and what it runs. */
 public final class LayerPlan {
+  public final Blueprint blueprint;
   public final LayerDefinition definition;
   public final List<LayerPlan> parents;
   public final LoaderPlan platform;
@@ -30,8 +32,9 @@ public final class LayerPlan {
   @Nullable Artifact mainJar;
   String mainClass = "";
 
-  LayerPlan(LayerDefinition definition, List<LayerPlan> parents) {
-    this.definition = definition;
+  LayerPlan(Blueprint blueprint, List<LayerPlan> parents) {
+    this.blueprint = blueprint;
+    this.definition = blueprint.definition;
     this.parents = Collections.unmodifiableList(parents);
     List<LoaderPlan> parentLoaders = new ArrayList<>();
     for (LayerPlan parent : parents) {
@@ -66,6 +69,16 @@ public final class LayerPlan {
       loader.artifacts().forEach(artifact -> paths.add(artifact.path()));
     }
     return paths;
+  }
+
+  /** Whether the artifact is in a managed store, whose files never change. */
+  public boolean isStored(Artifact artifact) {
+    for (Repository repository : blueprint.repositories) {
+      if (artifact.path().startsWith(repository.directory()) && repository.isStore()) {
+        return true;
+      }
+    }
+    return false;
   }
 
   public Set<LayerPlan> ancestors() {

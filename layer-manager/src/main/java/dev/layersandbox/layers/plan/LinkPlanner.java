@@ -17,17 +17,19 @@ import org.jspecify.annotations.Nullable;
 /** Finds the modules at both ends of each add-opens, add-exports and add-reads. */
 final class LinkPlanner {
   private final Plan plan;
+  private final List<LayerPlan> neighbours;
   private final Host host;
 
-  LinkPlanner(Plan plan, Host host) {
+  LinkPlanner(Plan plan, List<LayerPlan> neighbours, Host host) {
     this.plan = plan;
+    this.neighbours = neighbours;
     this.host = host;
   }
 
   void plan() {
-    Set<LayerPlan> runningAncestors = new LinkedHashSet<>();
+    Set<LayerPlan> running = new LinkedHashSet<>(neighbours);
     for (LayerPlan layer : plan.layers) {
-      runningAncestors.addAll(layer.ancestors());
+      running.addAll(layer.ancestors());
       for (Directive directive : layer.definition.directives) {
         link(layer, directive, plan.problems.in(layer.name()), false);
       }
@@ -37,9 +39,9 @@ final class LinkPlanner {
         linkManifest(layer, layer.mainJar, "Add-Exports", Kind.EXPORTS);
       }
     }
-    plan.layers.forEach(runningAncestors::remove);
-    // A running parent may name a module that only a new child has.
-    for (LayerPlan layer : runningAncestors) {
+    plan.layers.forEach(running::remove);
+    // A running layer may name a module that only a new one has.
+    for (LayerPlan layer : running) {
       for (Directive directive : layer.definition.directives) {
         link(layer, directive, plan.problems.in(layer.name()), true);
       }
@@ -112,7 +114,9 @@ final class LinkPlanner {
     }
     List<PlannedModule> below = new ArrayList<>();
     List<PlannedModule> beside = new ArrayList<>();
-    for (LayerPlan other : plan.layers) {
+    List<LayerPlan> candidates = new ArrayList<>(plan.layers);
+    candidates.addAll(neighbours);
+    for (LayerPlan other : candidates) {
       PlannedModule module = other.app.modules.getOrDefault(name, other.platform.module(name));
       if (module != null) {
         (other.ancestors().contains(layer) ? below : beside).add(module);

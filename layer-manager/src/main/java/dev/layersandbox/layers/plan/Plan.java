@@ -3,7 +3,6 @@ package dev.layersandbox.layers.plan;
 import dev.layersandbox.layers.jvm.Jdk;
 import dev.layersandbox.layers.spec.Problems;
 import dev.layersandbox.layers.spec.Right;
-import dev.layersandbox.repository.Repository;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -19,8 +18,6 @@ public final class Plan {
 
   /** JDK modules that are needed but that this JVM was started without. Each is also an error. */
   public final Set<String> unresolvedJdkModules = new TreeSet<>();
-
-  public final List<Repository> repositories = new ArrayList<>();
 
   Plan() {}
 

@@ -6,6 +6,7 @@ import dev.layersandbox.layers.spec.Problems;
 import dev.layersandbox.repository.Repository;
 import dev.layersandbox.repository.RepositoryException;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -19,7 +20,7 @@ public final class Planner {
   private static final int MAX_ANCESTORS = 256;
 
   private final Plan plan = new Plan();
-  private final Map<String, LayerDefinition> definitions = new LinkedHashMap<>();
+  private final Map<String, Blueprint> definitions = new LinkedHashMap<>();
   private final Map<String, LayerPlan> planned = new HashMap<>();
   private final Map<String, LayerPlan> running;
 
@@ -27,43 +28,61 @@ public final class Planner {
     this.running = running;
   }
 
-  /** Never throws for what a user got wrong: that is in the plan's problems. */
+  /**
+   * Never throws for what a user got wrong: that is in the plan's problems.
+   *
+   * @param neighbours running layers whose modules the directives may name, and the other way round
+   */
   public static Plan plan(
-      List<LayerDefinition> layers,
+      Collection<Blueprint> layers,
       Map<String, LayerPlan> running,
-      List<Repository> repositories,
+      List<LayerPlan> neighbours,
       Host host) {
     Planner planner = new Planner(running);
     Plan plan = planner.plan;
-    plan.repositories.addAll(repositories);
-    Surroundings around =
-        new Surroundings(plan, host, new Catalog(repositories, plan.problems), Set.of());
+    Map<List<Repository>, Catalog> catalogs = new HashMap<>();
     try {
-      for (LayerDefinition definition : planner.parentsFirst(layers)) {
-        planner.planLayer(definition, around);
+      for (Blueprint blueprint : planner.parentsFirst(layers)) {
+        catalogs.putIfAbsent(
+            blueprint.repositories, new Catalog(blueprint.repositories, plan.problems));
+        planner.planLayer(
+            blueprint,
+            new Surroundings(plan, host, catalogs.get(blueprint.repositories), Set.of()));
       }
-      new LinkPlanner(plan, host).plan();
+      new LinkPlanner(plan, neighbours, host).plan();
     } catch (RepositoryException unusable) {
       plan.problems.error("", String.valueOf(unusable.getMessage()));
     }
     return plan;
   }
 
-  private List<LayerDefinition> parentsFirst(List<LayerDefinition> layers) {
-    for (LayerDefinition layer : layers) {
-      if (running.containsKey(layer.name) || definitions.putIfAbsent(layer.name, layer) != null) {
-        plan.problems.in(layer.name).error(layer.place, "a layer of this name is already deployed");
+  /** Returns a plan that loads the same layers once more. They come parents first. */
+  public static Plan again(List<LayerPlan> layers, List<LayerPlan> neighbours, Host host) {
+    Plan plan = new Plan();
+    plan.layers.addAll(layers);
+    new LinkPlanner(plan, neighbours, host).plan();
+    return plan;
+  }
+
+  private List<Blueprint> parentsFirst(Collection<Blueprint> layers) {
+    for (Blueprint layer : layers) {
+      if (running.containsKey(layer.name())
+          || definitions.putIfAbsent(layer.name(), layer) != null) {
+        plan.problems
+            .in(layer.name())
+            .error(layer.definition.place, "a layer of this name is already deployed")
+            .fix("replace it, or choose another name");
       }
     }
-    List<LayerDefinition> ordered = new ArrayList<>();
+    List<Blueprint> ordered = new ArrayList<>();
     for (String name : Cycles.order(definitions.keySet(), this::parentNames, this::reportCycle)) {
-      ordered.add(definition(name));
+      ordered.add(definitions.get(name));
     }
     return ordered;
   }
 
   private LayerDefinition definition(String name) {
-    return Objects.requireNonNull(definitions.get(name));
+    return Objects.requireNonNull(definitions.get(name)).definition;
   }
 
   private List<String> parentNames(String name) {
@@ -86,7 +105,8 @@ public final class Planner {
   /**
    * A layer whose parents are missing or in a cycle is left out: its errors would only be echoes.
    */
-  private void planLayer(LayerDefinition definition, Surroundings around) {
+  private void planLayer(Blueprint blueprint, Surroundings around) {
+    LayerDefinition definition = blueprint.definition;
     Problems problems = plan.problems.in(definition.name);
     List<LayerPlan> parents = new ArrayList<>();
     boolean ready = true;
@@ -107,7 +127,7 @@ public final class Planner {
     if (!ready) {
       return;
     }
-    LayerPlan layer = new LayerPlan(definition, parents);
+    LayerPlan layer = new LayerPlan(blueprint, parents);
     if (layer.platform.upstream.size() > 2 * MAX_ANCESTORS) {
       problems.error(definition.place, "it has more ancestors than the limit of " + MAX_ANCESTORS);
       return;

@@ -190,7 +190,7 @@ final class Selection {
     Artifact artifact =
         version == null ? around.catalog.highest(name) : around.catalog.exact(name, version);
     if (artifact == null) {
-      artifact = around.sharedApiModule(name);
+      artifact = around.host.standIn(name);
     }
     if (artifact != null) {
       return new Listed(artifact, place);

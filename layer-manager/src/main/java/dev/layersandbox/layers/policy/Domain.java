@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.Callable;
+import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,6 +23,7 @@ public final class Domain {
   final LayerProperties properties;
   final TempDirectory temp = new TempDirectory();
   final Observer observer;
+  final AtomicLong denials = new AtomicLong();
   volatile boolean retired;
   private final @Nullable Observations observations;
   private final Grants grants;
@@ -105,6 +107,10 @@ public final class Domain {
   public void retire() {
     retired = true;
     temp.delete();
+  }
+
+  public long denialCount() {
+    return denials.get();
   }
 
   boolean isLimited() {

@@ -133,6 +133,7 @@ final class Guard {
       message.with("because", obstacle);
     }
     Denial denial = new Denial(domain.name, key, request.resource, frame, message.toString());
+    domain.denials.incrementAndGet();
     tell(() -> domain.observer.denied(denial));
     SecurityException exception = new SecurityException(denial.toString());
     // The trace starts in the JDK method that was refused.

@@ -12,11 +12,19 @@ import dev.layersandbox.repository.Repository;
 import java.nio.file.Path;
 import java.nio.file.Paths;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** Readies the enforcement for a plan, or adds to its problems why it cannot be. */
 final class Confinement {
-  private Confinement() {}
+  private final List<Path> inputs;
+  private @Nullable Protection common;
+
+  Confinement(List<Path> inputs) {
+    this.inputs = inputs;
+  }
 
   /** {@code alone} says that the plan's one layer has the JVM to itself. */
   static boolean isNeeded(Plan plan, boolean alone) {
@@ -42,28 +50,29 @@ final class Confinement {
     return needed;
   }
 
-  /** Collects what decides the next run, and refuses write grants that lie wholly inside it. */
-  static Protection protect(Plan plan, List<Path> inputs) {
-    List<Path> trees = new ArrayList<>(inputs);
-    List<Path> jarDirectories = new ArrayList<>();
-    trees.add(Repository.defaultStore().directory());
-    trees.add(Repository.home().resolve("cache"));
-    trees.add(Paths.get(System.getProperty("java.home")));
-    trees.addAll(Enforcement.runningCode());
-    for (Repository repository : plan.repositories) {
-      (repository.isStore() || !repository.exists() ? trees : jarDirectories)
-          .add(repository.directory());
-    }
+  /**
+   * Protects what decides the next run, with a share for each layer that the caller must close.
+   * Refuses write grants that lie wholly inside it.
+   */
+  Map<LayerPlan, Protection> protect(Plan plan) {
+    Protection all = common();
+    Map<LayerPlan, Protection> shares = new HashMap<>();
     for (LayerPlan layer : plan.layers) {
+      List<Path> trees = new ArrayList<>(layer.blueprint.inputs);
+      List<Path> jarDirectories = new ArrayList<>(layer.jarDirectories);
+      for (Repository repository : layer.blueprint.repositories) {
+        (repository.isStore() || !repository.exists() ? trees : jarDirectories)
+            .add(repository.directory());
+      }
       trees.addAll(layer.artifactPaths());
       trees.addAll(layer.absentFiles);
-      jarDirectories.addAll(layer.jarDirectories);
+      Protection share = new Protection(trees, jarDirectories);
+      share.enable();
+      shares.put(layer, share);
     }
-    Protection protection = new Protection(trees, jarDirectories);
     for (LayerPlan layer : plan.layers) {
       for (Placed grant : layer.definition.policy.allowed(Right.WRITE)) {
-        Path tree =
-            layer.definition.policy.all ? null : protection.treeAround(Paths.get(grant.text));
+        Path tree = layer.definition.policy.all ? null : all.treeAround(Paths.get(grant.text));
         if (tree != null) {
           plan.problems
               .in(layer.name())
@@ -73,6 +82,25 @@ final class Confinement {
         }
       }
     }
-    return protection;
+    return shares;
+  }
+
+  private synchronized Protection common() {
+    if (common == null) {
+      List<Path> trees = new ArrayList<>(inputs);
+      trees.add(Repository.defaultStore().directory());
+      trees.add(Repository.home().resolve("cache"));
+      trees.add(Paths.get(System.getProperty("java.home")));
+      trees.addAll(Enforcement.runningCode());
+      common = new Protection(trees, List.of());
+      common.enable();
+    }
+    return common;
+  }
+
+  synchronized void close() {
+    if (common != null) {
+      common.close();
+    }
   }
 }

@@ -1,245 +1,158 @@
 package dev.layersandbox.layers.runtime;
 
-import dev.layersandbox.layers.jvm.JvmAccess;
-import dev.layersandbox.layers.loader.LoadedSide;
+import dev.layersandbox.layers.jvm.Jdk;
+import dev.layersandbox.layers.plan.Blueprint;
 import dev.layersandbox.layers.plan.Host;
 import dev.layersandbox.layers.plan.LayerPlan;
-import dev.layersandbox.layers.plan.Link;
-import dev.layersandbox.layers.plan.LoaderPlan;
 import dev.layersandbox.layers.plan.Plan;
-import dev.layersandbox.layers.plan.PlannedModule;
 import dev.layersandbox.layers.plan.Planner;
-import dev.layersandbox.layers.policy.Domain;
-import dev.layersandbox.layers.policy.Enforcement;
-import dev.layersandbox.layers.policy.Observer;
-import dev.layersandbox.layers.policy.Protection;
-import dev.layersandbox.layers.spec.Directive;
-import dev.layersandbox.layers.spec.LayerDefinition;
-import dev.layersandbox.layers.spec.Placed;
-import dev.layersandbox.layers.spec.Problem;
-import dev.layersandbox.layers.spec.Problems;
-import dev.layersandbox.repository.Repository;
-import java.io.IOException;
-import java.lang.module.FindException;
-import java.lang.module.ResolutionException;
 import java.nio.file.Path;
-import java.nio.file.Paths;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** The layers of one manager or one run. Not thread safe. */
+/** Layers that come and go: those of one manager or one server. Thread safe. */
 public final class Deployment implements AutoCloseable {
   private final Host host;
-  private final Observer observer;
-  private final Map<LayerPlan, Domain> domains = new HashMap<>();
-  private final List<Protection> protections = new ArrayList<>();
-  private final Map<String, RunningLayer> layers = new LinkedHashMap<>();
-  private final Map<String, LayerPlan> plans = new HashMap<>();
-  private final Map<LoaderPlan, LoadedSide> sides = new HashMap<>();
+  private final Events events;
+  private final Starter starter;
+  private final Registry registry;
+  private final Closing closing;
+  private final @Nullable ManagerBean bean;
 
-  public Deployment(Host host, Observer observer) {
-    this.host = host;
-    this.observer = observer;
-  }
+  /** The layers that a change started, parents first, and those that it retired. */
+  public static final class Outcome {
+    public final List<RunningLayer> layers;
+    public final Retired retired;
 
-  /** Opens repositories that a user named. One that is not there is a mistake, not an empty one. */
-  public static List<Repository> repositories(List<Placed> directories) {
-    Problems problems = new Problems();
-    List<Repository> repositories = new ArrayList<>();
-    for (Placed directory : directories) {
-      Repository repository = Repository.at(Paths.get(directory.text));
-      if (!repository.exists()) {
-        problems.error(directory.place, "repository " + repository + " is not a directory");
-      }
-      repositories.add(repository);
+    private Outcome(List<RunningLayer> layers, Retired retired) {
+      this.layers = layers;
+      this.retired = retired;
     }
-    problems.throwIfAny();
-    return repositories;
-  }
-
-  /** Looked up on use, so that a run leaves the logging set-up to its application. */
-  public static System.Logger logger() {
-    return System.getLogger("dev.layersandbox.layers");
-  }
-
-  public Plan plan(List<LayerDefinition> definitions, List<Repository> repositories) {
-    return Planner.plan(definitions, plans, repositories, host);
   }
 
   /**
-   * Starts every layer of a plan, or none.
+   * Takes the name for JMX, and how long retirement waits for calls in flight.
    *
-   * @param inputs the files that the plan was made from, which layers may not change
-   * @param alone whether the plan's one layer has the JVM to itself
+   * @param inputs files that decide what is deployed, which layers may not change
    */
-  public List<RunningLayer> deploy(Plan plan, List<Path> inputs, boolean alone) {
-    boolean confined = Confinement.isNeeded(plan, alone);
-    // Even a layer without limits has files that a limited one, deployed later, must not change.
-    Protection protection =
-        JvmAccess.hasAgent() && (confined || !alone) ? Confinement.protect(plan, inputs) : null;
-    plan.problems.throwIfAny();
-    if (confined) {
-      Enforcement.start(!alone);
-    }
-    List<RunningLayer> started = new ArrayList<>();
-    boolean complete = false;
-    try {
-      for (LayerPlan layer : plan.layers) {
-        Domain domain = newDomain(layer);
-        started.add(
-            new RunningLayer(
-                layer,
-                domain,
-                load(layer, layer.platform, domain),
-                load(layer, layer.app, domain)));
+  public Deployment(String name, Host host, Events events, Duration timeout, List<Path> inputs) {
+    this.host = host;
+    this.events = events;
+    starter = new Starter(host, events, inputs, true);
+    registry = new Registry(timeout);
+    closing = new Closing(timeout, events);
+    bean =
+        Jdk.module("java.management") == null ? null : ManagerBean.register(name, registry, events);
+  }
+
+  /** {@code check} sees each new layer before anything changes, and may refuse it by throwing. */
+  public List<RunningLayer> deploy(List<Blueprint> wanted, Consumer<RunningLayer> check) {
+    return apply(deployed -> Change.deploying(wanted, deployed), check, false).layers;
+  }
+
+  /** With {@code stopFirst}, the old layers are closed before any code of the new ones runs. */
+  public Outcome replace(List<Blueprint> wanted, Consumer<RunningLayer> check, boolean stopFirst) {
+    return apply(deployed -> Change.replacing(wanted, deployed), check, stopFirst);
+  }
+
+  public Retired undeploy(String name) {
+    return apply(deployed -> Change.undeploying(name, deployed), none -> {}, false).retired;
+  }
+
+  public Retired undeploy(Path configuration) {
+    return apply(deployed -> Change.undeploying(configuration, deployed), none -> {}, false)
+        .retired;
+  }
+
+  private Outcome apply(
+      Function<Map<String, RunningLayer>, Change> describe,
+      Consumer<RunningLayer> check,
+      boolean stopFirst) {
+    long start = System.nanoTime();
+    List<String> warnings = List.of();
+    Handover handover = null;
+    try (Registry.Claim claim = registry.claim(describe)) {
+      Change change = claim.change;
+      List<RunningLayer> arriving = List.of();
+      if (!change.arriving.isEmpty()) {
+        Plan plan =
+            Planner.plan(change.arriving.values(), change.plansAround(), change.neighbours, host);
+        arriving = starter.start(plan, change.around);
+        warnings = warningsOf(plan);
       }
-      plan.links.forEach(this::apply);
-      complete = true;
-    } finally {
-      if (!complete) {
-        plan.layers.forEach(this::release);
-      }
-    }
-    for (RunningLayer layer : started) {
-      layers.put(layer.plan.name(), layer);
-      plans.put(layer.plan.name(), layer.plan);
-    }
-    if (protection != null) {
-      protection.enable();
-      protections.add(protection);
-    }
-    return started;
-  }
-
-  private Domain newDomain(LayerPlan layer) {
-    List<Domain> parents = new ArrayList<>();
-    layer.parents.forEach(parent -> parents.add(Objects.requireNonNull(domains.get(parent))));
-    LayerDefinition definition = layer.definition;
-    Domain domain =
-        new Domain(
-            layer.name(),
-            definition.policy,
-            parents,
-            layer.artifactPaths(),
-            definition.properties,
-            observer);
-    domains.put(layer, domain);
-    return domain;
-  }
-
-  /**
-   * Deletes the temp directories and leaves the loaders working, for a JVM that is about to end.
-   */
-  public void deleteTempFiles() {
-    domains.values().forEach(Domain::retire);
-  }
-
-  private LoadedSide load(LayerPlan layer, LoaderPlan plan, Domain domain) {
-    try {
-      LoadedSide side = new LoadedSide(plan, host, domain, this::side);
-      sides.put(plan, side);
-      return side;
-    } catch (IOException | FindException | ResolutionException | LayerInstantiationException e) {
-      Problem problem =
-          new Problem(layer.definition.place, "layer \"" + layer.name() + "\" cannot be defined")
-              .with("cause", String.valueOf(e.getMessage()));
-      throw (e instanceof IOException ? problem : problem.fix("list these jars in \"classpath\""))
-          .exception();
-    }
-  }
-
-  private LoadedSide side(LoaderPlan plan) {
-    return Objects.requireNonNull(sides.get(plan));
-  }
-
-  Module module(PlannedModule planned) {
-    return planned.loader == null
-        ? ModuleLayer.boot().findModule(planned.name()).get()
-        : side(planned.loader).module(planned);
-  }
-
-  private void apply(Link link) {
-    Module source = module(link.source);
-    List<Module> targets =
-        link.target != null
-            ? List.of(module(link.target))
-            : List.of(
-                side(link.layer.app).loader().getUnnamedModule(),
-                side(link.layer.platform).loader().getUnnamedModule());
-    LoadedSide owner = link.source.loader == null ? null : side(link.source.loader);
-    for (Module target : targets) {
-      if (owner == null && link.kind == Directive.Kind.READS) {
-        JvmAccess.addReads(source, target);
-      } else if (owner == null) {
-        JvmAccess.grant(source, link.packageName, target, link.kind == Directive.Kind.OPENS);
-      } else if (link.kind == Directive.Kind.READS) {
-        owner.controller(link.source).addReads(source, target);
-      } else if (link.kind == Directive.Kind.OPENS) {
-        owner.controller(link.source).addOpens(source, link.packageName, target);
+      handover = new Handover(registry, closing, change.leaving, arriving);
+      if (stopFirst) {
+        handover.stopFirst(check, () -> reload(change));
       } else {
-        owner.controller(link.source).addExports(source, link.packageName, target);
+        handover.startFirst(check);
+      }
+    } finally {
+      // Only now, so that listeners and closing services may make changes of their own.
+      warnings.forEach(events::warn);
+      if (handover != null) {
+        handover.finish(events, start);
       }
     }
-    // The JDK changes who may use a class, but not which loader finds it.
-    if (owner != null && link.kind == Directive.Kind.READS) {
-      if (link.target == null) {
-        link.layer
-            .app
-            .classPath()
-            .forEach(jar -> owner.route(jar.packages(), side(link.layer.app)));
-      } else if (link.target.loader != null) {
-        owner.route(link.target.descriptor.packages(), side(link.target.loader));
-      }
-    } else if (owner != null) {
-      LoaderPlan user = link.target == null ? link.layer.app : link.target.loader;
-      if (user != null) {
-        side(user).route(Set.of(link.packageName), owner);
-      }
+    return new Outcome(handover.arriving, handover.retired);
+  }
+
+  private List<RunningLayer> reload(Change change) {
+    List<LayerPlan> plans = new ArrayList<>();
+    Map<String, RunningLayer> around = new HashMap<>(change.around);
+    for (RunningLayer old : change.leaving) {
+      plans.add(old.plan);
+      old.parents.stream()
+          .filter(parent -> !change.changes(parent.name()))
+          .forEach(parent -> around.put(parent.name(), parent));
     }
+    return starter.start(Planner.again(plans, change.neighbours, host), around);
+  }
+
+  private static List<String> warningsOf(Plan plan) {
+    if (plan.needsStrongEncapsulation()) {
+      plan.problems
+          .warning(
+              "",
+              "up to JDK 15, class-path code can get around a policy through the JDK's internal classes")
+          .fix("start the JVM with --illegal-access=deny");
+    }
+    return plan.problems.warnings();
   }
 
   public @Nullable RunningLayer find(String name) {
-    return layers.get(name);
+    return registry.find(name);
   }
 
+  /** Parents come before their children. */
   public List<RunningLayer> layers() {
-    return new ArrayList<>(layers.values());
+    return registry.all();
   }
 
-  /** Closes every layer's files, children first. */
+  /** Returns a reference to the first provider of whichever layer has the name. */
+  public <S> S follow(String name, Class<S> service) {
+    return Provider.proxy(service, new Follower(registry, name, service));
+  }
+
+  /** Retires every layer, children first, and waits until they are closed. */
   @Override
   public void close() {
-    List<RunningLayer> all = layers();
-    layers.clear();
-    plans.clear();
-    protections.forEach(Protection::close);
-    protections.clear();
-    for (int i = all.size() - 1; i >= 0; i--) {
-      all.get(i).markClosed();
-      release(all.get(i).plan);
-    }
-  }
-
-  private void release(LayerPlan layer) {
-    Domain domain = domains.remove(layer);
-    if (domain != null) {
-      domain.retire();
-    }
-    for (LoaderPlan plan : List.of(layer.app, layer.platform)) {
-      LoadedSide side = sides.remove(plan);
-      try {
-        if (side != null) {
-          side.close();
-        }
-      } catch (IOException e) {
-        logger().log(System.Logger.Level.WARNING, "A jar of " + plan.name + " did not close", e);
-      }
+    long start = System.nanoTime();
+    List<RunningLayer> serving = registry.close();
+    Retired retired = new Retired(serving);
+    events.announce(serving, List.of(), start);
+    retired.announceUnloading(events);
+    closing.closeFully(serving);
+    closing.awaitAll();
+    starter.close();
+    host.close();
+    if (bean != null) {
+      bean.unregister();
     }
   }
 }

@@ -25,8 +25,8 @@ public final class MainLayer {
   private MainLayer() {}
 
   public static void install(
-      Deployment deployment, Plan plan, RunningLayer layer, List<String> arguments) {
-    ClassLoader loader = layer.app.loader();
+      List<RunningLayer> all, Plan plan, RunningLayer layer, List<String> arguments) {
+    ClassLoader loader = layer.app().loader();
     JvmAccess.makeSystemLoader(loader);
     Thread.currentThread().setContextClassLoader(loader);
 
@@ -65,11 +65,11 @@ public final class MainLayer {
     }
 
     // An explicit grant answers the JDK's warning, and the policy still judges each caller.
-    for (RunningLayer each : deployment.layers()) {
+    for (RunningLayer each : all) {
       if (!each.plan.definition.policy.allowed(Right.NATIVE).isEmpty()) {
         JvmAccess.enableNativeAccess();
         for (LoaderPlan side : List.of(each.plan.app, each.plan.platform)) {
-          side.modules().forEach(module -> JvmAccess.enableNativeAccess(deployment.module(module)));
+          side.modules().forEach(module -> JvmAccess.enableNativeAccess(each.module(module)));
         }
       }
     }
@@ -77,7 +77,7 @@ public final class MainLayer {
     for (Link link : plan.layers.size() == 1 ? plan.links : List.<Link>of()) {
       if (link.target == null && link.kind != Directive.Kind.READS) {
         JvmAccess.grantToAllUnnamed(
-            deployment.module(link.source), link.packageName, link.kind == Directive.Kind.OPENS);
+            layer.module(link.source), link.packageName, link.kind == Directive.Kind.OPENS);
       }
     }
     if (Enforcement.isActive()) {

@@ -27,20 +27,18 @@ public final class MainMethod {
   private static final boolean INSTANCE_MAINS = Jdk.RELEASE >= 25;
   private static final int CLASS_VERSION_OF_RELEASE_0 = 44;
 
-  private final Deployment deployment;
   private final RunningLayer layer;
   private final String className;
 
-  private MainMethod(Deployment deployment, RunningLayer layer, String className) {
-    this.deployment = deployment;
+  private MainMethod(RunningLayer layer, String className) {
     this.layer = layer;
     this.className = className;
   }
 
   /** Returns a handle that takes the arguments. */
-  public static MethodHandle find(Deployment deployment, RunningLayer layer) {
+  public static MethodHandle find(RunningLayer layer) {
     String className = layer.plan.mainClass();
-    MainMethod finder = new MainMethod(deployment, layer, className);
+    MainMethod finder = new MainMethod(layer, className);
     try {
       return finder.handle(finder.load(layer.plan.mainModule()));
     } catch (UnsupportedClassVersionError e) {
@@ -64,9 +62,8 @@ public final class MainMethod {
   }
 
   /** Whatever the initialiser throws is the application's own failure. */
-  public static void initialise(Deployment deployment, RunningLayer layer) {
-    Class<?> type =
-        new MainMethod(deployment, layer, layer.plan.mainClass()).load(layer.plan.mainModule());
+  public static void initialise(RunningLayer layer) {
+    Class<?> type = new MainMethod(layer, layer.plan.mainClass()).load(layer.plan.mainModule());
     try {
       Class.forName(type.getName(), true, type.getClassLoader());
     } catch (ClassNotFoundException e) {
@@ -83,8 +80,8 @@ public final class MainMethod {
     try {
       type =
           module == null
-              ? Class.forName(className, false, layer.app.loader())
-              : Class.forName(deployment.module(module), className);
+              ? Class.forName(className, false, layer.app().loader())
+              : Class.forName(layer.module(module), className);
     } catch (ClassNotFoundException e) {
       if (e.getCause() instanceof IOException) {
         throw problem("main class " + e.getMessage()).fix("download or build it again").exception();
@@ -109,8 +106,8 @@ public final class MainMethod {
     }
     List<String> names = new ArrayList<>();
     try {
-      names.addAll(layer.app.classNames());
-      names.addAll(layer.platform.classNames());
+      names.addAll(layer.app().classNames());
+      names.addAll(layer.platform().classNames());
     } catch (IOException | UncheckedIOException unlistable) {
       // The suggestion is a courtesy.
     }

@@ -1,125 +1,154 @@
 package dev.layersandbox.layers.runtime;
 
-import dev.layersandbox.layers.LayerException;
 import dev.layersandbox.layers.loader.LoadedSide;
-import dev.layersandbox.layers.loader.OwnProviders;
 import dev.layersandbox.layers.plan.LayerPlan;
+import dev.layersandbox.layers.plan.PlannedModule;
 import dev.layersandbox.layers.policy.Domain;
-import java.lang.reflect.InvocationTargetException;
-import java.lang.reflect.Method;
-import java.lang.reflect.Proxy;
+import dev.layersandbox.layers.policy.Protection;
 import java.util.ArrayList;
-import java.util.Collections;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** A deployed layer. Thread safe. */
+/** A loaded layer. Once it is closed it holds no loader, so anyone may keep it. Thread safe. */
 public final class RunningLayer {
+  private static final AtomicLong SERIALS = new AtomicLong();
+
   public final LayerPlan plan;
-  public final LoadedSide app;
-  final LoadedSide platform;
+  public final Services services = new Services(this);
+
+  /** Higher than that of any ancestor. */
+  final long serial = SERIALS.incrementAndGet();
+
+  final long loadedAt = System.currentTimeMillis();
+  final List<RunningLayer> parents;
   final Domain domain;
-  private final Map<Class<?>, List<?>> services = new HashMap<>();
-  private volatile boolean closed;
+  final Gate gate = new Gate();
+  final CountDownLatch closed = new CountDownLatch(1);
 
-  RunningLayer(LayerPlan plan, Domain domain, LoadedSide platform, LoadedSide app) {
-    this.domain = domain;
+  /** Children that are deployed, on their way in, or still closing. */
+  final Set<RunningLayer> openChildren = ConcurrentHashMap.newKeySet(0);
+
+  private final @Nullable Protection protection;
+  private volatile List<LoadedSide> sides;
+  private @Nullable Object handle;
+
+  RunningLayer(
+      LayerPlan plan,
+      List<RunningLayer> parents,
+      Domain domain,
+      @Nullable Protection protection,
+      LoadedSide app,
+      LoadedSide platform) {
     this.plan = plan;
-    this.platform = platform;
-    this.app = app;
+    this.parents = parents;
+    this.domain = domain;
+    this.protection = protection;
+    this.sides = List.of(app, platform);
+    parents.forEach(parent -> parent.openChildren.add(this));
   }
 
-  /** Returns the layer's own providers, each created once, behind proxies. */
-  public synchronized <S> List<S> services(Class<S> service) {
-    checkOpen();
-    if (!service.isInterface()) {
-      throw new IllegalArgumentException(service.getName() + " is not an interface");
-    }
-    if (!services.containsKey(service)) {
-      checkVisible(service);
-      services.put(service, createServices(service));
-    }
-    @SuppressWarnings("unchecked") // Each list is stored under its element type.
-    List<S> found = (List<S>) services.get(service);
-    return found;
+  public String name() {
+    return plan.name();
   }
 
-  private void checkVisible(Class<?> service) {
+  public LoadedSide app() {
+    return side(0);
+  }
+
+  LoadedSide platform() {
+    return side(1);
+  }
+
+  private LoadedSide side(int index) {
+    List<LoadedSide> open = sides;
+    if (open.isEmpty()) {
+      throw closedException();
+    }
+    return open.get(index);
+  }
+
+  /** Returns the app side and the platform side, or nothing once the layer is closed. */
+  List<LoadedSide> sides() {
+    return sides;
+  }
+
+  /** Returns the one object that stands for this layer in the public API. */
+  public synchronized <T> T handle(Class<T> type, Function<RunningLayer, T> maker) {
+    if (handle == null) {
+      handle = maker.apply(this);
+    }
+    return type.cast(handle);
+  }
+
+  /** Finds a module of this layer, an ancestor or the boot layer. */
+  Module module(PlannedModule planned) {
+    return new Sides(List.of(this)).module(planned);
+  }
+
+  /** Begins a call, unless the layer is retired. Only calls to services are {@code counted}. */
+  boolean enter(boolean counted) {
+    return gate.enter(false, counted)
+        || (gate.inFlight() > 0 && isOnStack() && gate.enter(true, counted));
+  }
+
+  /** Whether the current thread is in the middle of this layer's code. */
+  boolean isOnStack() {
+    List<ClassLoader> loaders = new ArrayList<>();
+    sides.forEach(side -> loaders.add(side.loader()));
+    return StackWalker.getInstance(StackWalker.Option.RETAIN_CLASS_REFERENCE)
+        .walk(
+            frames ->
+                frames.anyMatch(
+                    frame ->
+                        loaders.stream()
+                            .anyMatch(
+                                loader -> loader == frame.getDeclaringClass().getClassLoader())));
+  }
+
+  /** Runs a task with the layer's context class loader and under its policy. */
+  public <T> T call(Callable<T> task) throws Exception {
+    Thread thread = Thread.currentThread();
+    ClassLoader previous = thread.getContextClassLoader();
+    thread.setContextClassLoader(app().loader());
     try {
-      if (Class.forName(service.getName(), false, app.loader()) == service) {
-        return;
-      }
-    } catch (ClassNotFoundException hidden) {
-      // Reported below, like a copy of its own.
-    }
-    throw new LayerException(
-        "layer \""
-            + plan.name()
-            + "\" does not see the host's "
-            + service.getName()
-            + "\n  fix  build the manager with share("
-            + service.getSimpleName()
-            + ".class)");
-  }
-
-  private <S> List<S> createServices(Class<S> service) {
-    List<S> proxies = new ArrayList<>();
-    ClassLoader previous = enter();
-    try {
-      for (LoadedSide side : List.of(app, platform)) {
-        for (S provider : OwnProviders.create(side, service)) {
-          proxies.add(
-              service.cast(
-                  Proxy.newProxyInstance(
-                      service.getClassLoader(),
-                      new Class<?>[] {service},
-                      (proxy, method, arguments) -> call(proxy, provider, method, arguments))));
-        }
-      }
+      return domain.call(task);
     } finally {
-      Thread.currentThread().setContextClassLoader(previous);
-    }
-    return Collections.unmodifiableList(proxies);
-  }
-
-  private @Nullable Object call(
-      Object proxy, Object provider, Method method, Object @Nullable [] arguments)
-      throws Throwable {
-    if (method.getDeclaringClass() == Object.class && !method.getName().equals("toString")) {
-      return arguments == null
-          ? (Object) System.identityHashCode(proxy)
-          : (Object) (proxy == arguments[0]);
-    }
-    checkOpen();
-    ClassLoader previous = enter();
-    try {
-      // A method that the provider inherits puts no frame of the layer on the stack.
-      boolean ownClass = provider.getClass().getClassLoader() == app.loader();
-      return ownClass && !method.isDefault() && provider.getClass().getSuperclass() == Object.class
-          ? method.invoke(provider, arguments)
-          : domain.call(() -> method.invoke(provider, arguments));
-    } catch (InvocationTargetException e) {
-      throw e.getTargetException();
-    } finally {
-      Thread.currentThread().setContextClassLoader(previous);
+      thread.setContextClassLoader(previous);
     }
   }
 
-  private ClassLoader enter() {
-    ClassLoader previous = Thread.currentThread().getContextClassLoader();
-    Thread.currentThread().setContextClassLoader(app.loader());
-    return previous;
+  IllegalStateException closedException() {
+    return new IllegalStateException(this + " is closed");
   }
 
-  private void checkOpen() {
-    if (closed) {
-      throw new IllegalStateException("layer \"" + plan.name() + "\" is closed");
+  /** Deletes the temp directory and leaves the loaders working, for a JVM that is about to end. */
+  public void deleteTempFiles() {
+    domain.retire();
+  }
+
+  /** Closes the files and lets go of the loaders. Runs none of the layer's code. */
+  void release() {
+    List<LoadedSide> open = sides;
+    gate.shut();
+    sides = List.of();
+    services.forget();
+    open.forEach(Starter::close);
+    domain.retire();
+    if (protection != null) {
+      protection.close();
     }
+    parents.forEach(parent -> parent.openChildren.remove(this));
+    closed.countDown();
   }
 
-  void markClosed() {
-    closed = true;
+  @Override
+  public String toString() {
+    return "layer \"" + name() + "\"";
   }
 }

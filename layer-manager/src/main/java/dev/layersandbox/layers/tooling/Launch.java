@@ -1,14 +1,17 @@
 package dev.layersandbox.layers.tooling;
 
 import dev.layersandbox.layers.jvm.JvmAccess;
+import dev.layersandbox.layers.plan.Blueprint;
 import dev.layersandbox.layers.plan.Host;
 import dev.layersandbox.layers.plan.Plan;
+import dev.layersandbox.layers.plan.Planner;
 import dev.layersandbox.layers.policy.Enforcement;
 import dev.layersandbox.layers.policy.Observations;
-import dev.layersandbox.layers.runtime.Deployment;
 import dev.layersandbox.layers.runtime.MainLayer;
 import dev.layersandbox.layers.runtime.MainMethod;
 import dev.layersandbox.layers.runtime.RunningLayer;
+import dev.layersandbox.layers.runtime.Starter;
+import dev.layersandbox.layers.spec.LayerDefinition;
 import dev.layersandbox.layers.spec.Problem;
 import dev.layersandbox.repository.Repository;
 import java.lang.invoke.MethodHandle;
@@ -21,13 +24,14 @@ import org.jspecify.annotations.Nullable;
 
 /** A planned run. Planning changes nothing in the JVM, so the caller may still choose another. */
 public final class Launch {
-  private final Deployment deployment;
+  private final Host host = new Host(List.of());
   private final RunRequest request;
   private final RunReport report;
   private final Consumer<String> messages;
   private final Plan plan;
   private final String mainLayer;
   private final Map<String, String> properties;
+  private List<RunningLayer> layers = List.of();
   private boolean finished;
 
   /** {@code defaults} are searched after the repositories that the request names. */
@@ -41,10 +45,13 @@ public final class Launch {
     this.request = request;
     this.messages = messages;
     report = new RunReport(messages, request.learnedFile == null ? null : new Observations());
-    deployment = new Deployment(new Host(List.of()), report);
-    List<Repository> repositories = Deployment.repositories(request.namedRepositories());
+    List<Repository> repositories = Blueprint.repositories(request.namedRepositories());
     repositories.addAll(defaults);
-    plan = deployment.plan(request.definitions(), repositories);
+    List<Blueprint> blueprints = new ArrayList<>();
+    for (LayerDefinition definition : request.definitions()) {
+      blueprints.add(new Blueprint(definition, repositories));
+    }
+    plan = Planner.plan(blueprints, Map.of(), List.of(), host);
     mainLayer = request.layer.name;
     properties = request.layer.build().properties;
     refuseLauncherProperties();
@@ -97,10 +104,10 @@ public final class Launch {
             ? null
             : new LearnedConfiguration(
                 Objects.requireNonNull(request.learnedFile), plan, request, observations);
-    deployment.deploy(plan, request.inputs, plan.layers.size() == 1);
+    layers = new Starter(host, report, request.inputs, false).start(plan, Map.of());
     plan.problems.warnings().forEach(messages);
-    RunningLayer layer = Objects.requireNonNull(deployment.find(mainLayer));
-    MethodHandle main = MainMethod.find(deployment, layer);
+    RunningLayer layer = mainLayer();
+    MethodHandle main = MainMethod.find(layer);
     if (learned != null) {
       messages.accept("Learning: the application runs unconfined, with all your rights.");
     }
@@ -108,8 +115,17 @@ public final class Launch {
       report.beforeHalt(() -> finish(learned));
       JvmAccess.runLast(() -> finish(learned));
     }
-    MainLayer.install(deployment, plan, layer, arguments);
+    MainLayer.install(layers, plan, layer, arguments);
     return main;
+  }
+
+  private RunningLayer mainLayer() {
+    for (RunningLayer layer : layers) {
+      if (layer.name().equals(mainLayer)) {
+        return layer;
+      }
+    }
+    throw new IllegalStateException("The run has not been started");
   }
 
   private synchronized void finish(@Nullable LearnedConfiguration learned) {
@@ -123,12 +139,12 @@ public final class Launch {
       Objects.requireNonNull(report.observations()).notes().forEach(messages);
       messages.accept(outcome);
     }
-    deployment.deleteTempFiles();
+    layers.forEach(RunningLayer::deleteTempFiles);
   }
 
   /** Runs the static initialiser of the main class, which may have inherited its main method. */
   public void initialiseMainClass() {
-    MainMethod.initialise(deployment, Objects.requireNonNull(deployment.find(mainLayer)));
+    MainMethod.initialise(mainLayer());
   }
 
   /** Keeps the marked methods of a class that is not loaded yet out of stack traces. */

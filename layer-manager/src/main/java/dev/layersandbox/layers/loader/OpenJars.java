@@ -1,0 +1,115 @@
+package dev.layersandbox.layers.loader;
+
+import dev.layersandbox.repository.Artifact;
+import java.io.FileInputStream;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.jar.JarFile;
+import java.util.zip.ZipFile;
+
+/**
+ * The open jars of one deployment. Layers that load the same unchanged file share one. Thread safe.
+ *
+ * <p>People overwrite a plugin's jar and then replace its layer, which is still loading classes. So
+ * a layer that can be replaced reads from a private copy, which has no name once it is open.
+ */
+public final class OpenJars {
+  private final boolean copying;
+  private final Map<List<?>, Jar> byContent = new HashMap<>();
+
+  /** Lets a plan be loaded again after its files have changed. */
+  private final Map<Artifact, Jar> byArtifact = new IdentityHashMap<>();
+
+  public OpenJars(boolean copying) {
+    this.copying = copying;
+  }
+
+  static final class Jar {
+    final Path realPath;
+    final JarFile file;
+    private final List<?> fingerprint;
+    private final List<Artifact> users = new ArrayList<>();
+
+    private Jar(Path realPath, JarFile file, List<?> fingerprint) {
+      this.realPath = realPath;
+      this.file = file;
+      this.fingerprint = fingerprint;
+    }
+  }
+
+  /** Each call needs a {@link #release}. A store never changes a file, so it needs no copy. */
+  synchronized Jar open(Artifact artifact, boolean inStore) throws IOException {
+    Jar jar = byArtifact.get(artifact);
+    if (jar == null) {
+      Path real = artifact.path().toRealPath();
+      List<?> fingerprint = copying ? fingerprint(real) : List.of(real);
+      jar = byContent.get(fingerprint);
+      if (jar == null) {
+        jar =
+            new Jar(
+                real,
+                copying && !inStore
+                    ? openCopy(real, fingerprint)
+                    : new JarFile(real.toFile(), true),
+                fingerprint);
+        byContent.put(fingerprint, jar);
+      }
+      byArtifact.put(artifact, jar);
+    }
+    jar.users.add(artifact);
+    return jar;
+  }
+
+  synchronized void release(Jar jar, Artifact artifact) throws IOException {
+    jar.users.remove(artifact);
+    if (!jar.users.contains(artifact)) {
+      byArtifact.remove(artifact);
+    }
+    if (jar.users.isEmpty()) {
+      byContent.remove(jar.fingerprint);
+      jar.file.close();
+    }
+  }
+
+  /** Builds give jars fixed times, and copying can keep them. The change time cannot be kept. */
+  private static List<?> fingerprint(Path file) throws IOException {
+    boolean unix = file.getFileSystem().supportedFileAttributeViews().contains("unix");
+    return List.of(
+        file,
+        Files.readAttributes(
+            file,
+            unix
+                ? "unix:size,lastModifiedTime,fileKey,ctime"
+                : "size,lastModifiedTime,creationTime"));
+  }
+
+  private static JarFile openCopy(Path original, List<?> fingerprint) throws IOException {
+    // The original's name is for people who list the open files.
+    String name = String.valueOf(original.getFileName());
+    Path copy = Files.createTempFile("sandbox-", name.length() > 50 ? ".jar" : "-" + name);
+    try {
+      // Streams, because they keep the copy's private permissions and work on an interrupted
+      // thread.
+      try (InputStream in = new FileInputStream(original.toFile());
+          OutputStream out = new FileOutputStream(copy.toFile())) {
+        in.transferTo(out);
+      }
+      if (!fingerprint(original).equals(fingerprint)) {
+        throw new IOException(original + " is still being written");
+      }
+      return new JarFile(copy.toFile(), true, ZipFile.OPEN_READ | ZipFile.OPEN_DELETE);
+    } catch (IOException e) {
+      Files.deleteIfExists(copy);
+      throw e;
+    }
+  }
+}

@@ -1,0 +1,86 @@
+package dev.layersandbox.layers.plan;
+
+import dev.layersandbox.layers.spec.ConfigurationFile;
+import dev.layersandbox.layers.spec.LayerDefinition;
+import dev.layersandbox.layers.spec.Placed;
+import dev.layersandbox.layers.spec.Problems;
+import dev.layersandbox.repository.Repository;
+import java.nio.file.Path;
+import java.nio.file.Paths;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A layer's definition and where to find its parts, which is enough to plan it again. Immutable.
+ */
+public final class Blueprint {
+  public final LayerDefinition definition;
+  public final List<Repository> repositories;
+
+  /** The configuration that the layer is part of, as {@link #originOf} spells it. */
+  public final @Nullable Path origin;
+
+  /** Files that decide what the layer is, and that limited layers may therefore not change. */
+  public final List<Path> inputs;
+
+  public Blueprint(LayerDefinition definition, List<Repository> repositories) {
+    this(definition, repositories, null, List.of());
+  }
+
+  private Blueprint(
+      LayerDefinition definition,
+      List<Repository> repositories,
+      @Nullable Path origin,
+      List<Path> inputs) {
+    this.definition = definition;
+    this.repositories = List.of(repositories.toArray(new Repository[0]));
+    this.origin = origin;
+    this.inputs = inputs;
+  }
+
+  /** Returns the layers of a configuration. Its repositories are searched before {@code others}. */
+  public static List<Blueprint> of(ConfigurationFile file, Path path, List<Repository> others) {
+    List<Repository> searched = repositories(file.repositories);
+    searched.addAll(others);
+    List<Blueprint> blueprints = new ArrayList<>();
+    for (LayerDefinition.Builder layer : file.layers.values()) {
+      blueprints.add(
+          new Blueprint(layer.build(), searched, originOf(path), List.of(path.toAbsolutePath())));
+    }
+    return blueprints;
+  }
+
+  /** Not the real path: the file may be gone, or a link that is moved on with each release. */
+  public static Path originOf(Path configuration) {
+    return configuration.toAbsolutePath().normalize();
+  }
+
+  /** Opens repositories that a user named. One that is not there is a mistake, not an empty one. */
+  public static List<Repository> repositories(List<Placed> directories) {
+    Problems problems = new Problems();
+    List<Repository> repositories = new ArrayList<>();
+    for (Placed directory : directories) {
+      Repository repository = Repository.at(Paths.get(directory.text));
+      if (!repository.exists()) {
+        problems.error(directory.place, "repository " + repository + " is not a directory");
+      }
+      repositories.add(repository);
+    }
+    problems.throwIfAny();
+    return repositories;
+  }
+
+  /**
+   * A layer that replaces one of a configuration stays part of it, and searches its repositories.
+   */
+  public Blueprint inPlaceOf(Blueprint old) {
+    return origin != null || old.origin == null
+        ? this
+        : new Blueprint(definition, old.repositories, old.origin, old.inputs);
+  }
+
+  public String name() {
+    return definition.name;
+  }
+}

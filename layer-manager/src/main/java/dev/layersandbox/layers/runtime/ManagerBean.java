@@ -1,0 +1,146 @@
+package dev.layersandbox.layers.runtime;
+
+import dev.layersandbox.layers.LayerEvent;
+import dev.layersandbox.layers.LayerManagerMXBean;
+import dev.layersandbox.layers.loader.LoadedSide;
+import java.lang.management.ManagementFactory;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.stream.Collectors;
+import javax.management.InstanceAlreadyExistsException;
+import javax.management.JMException;
+import javax.management.ObjectName;
+import org.jspecify.annotations.Nullable;
+
+/** Shows a deployment's figures in the platform MBean server. Needs {@code java.management}. */
+final class ManagerBean implements LayerManagerMXBean {
+  private final Registry registry;
+  private final Events events;
+  private final AtomicReference<@Nullable ObjectName> registered = new AtomicReference<>();
+
+  private ManagerBean(Registry registry, Events events) {
+    this.registry = registry;
+    this.events = events;
+  }
+
+  /** A name that is taken gets a number. */
+  static ManagerBean register(String name, Registry registry, Events events) {
+    ManagerBean bean = new ManagerBean(registry, events);
+    for (int number = 1; ; number++) {
+      String unique = number == 1 ? name : name + "-" + number;
+      try {
+        ObjectName objectName =
+            new ObjectName(
+                "dev.layersandbox:type=LayerManager,name="
+                    + (unique.matches("[\\w.-]+") ? unique : ObjectName.quote(unique)));
+        ManagementFactory.getPlatformMBeanServer().registerMBean(bean, objectName);
+        bean.registered.set(objectName);
+        return bean;
+      } catch (InstanceAlreadyExistsException taken) {
+        // The next number is tried.
+      } catch (JMException e) {
+        events.warn("The layer manager's MXBean cannot be registered (" + e + ")");
+        return bean;
+      }
+    }
+  }
+
+  void unregister() {
+    ObjectName name = registered.getAndSet(null);
+    try {
+      if (name != null) {
+        ManagementFactory.getPlatformMBeanServer().unregisterMBean(name);
+      }
+    } catch (JMException alreadyGone) {
+      // Anyone with access to the server may have done it.
+    }
+  }
+
+  @Override
+  public List<Figures> getLayers() {
+    List<Figures> figures = new ArrayList<>();
+    registry.all().forEach(layer -> figures.add(new LayerFigures(layer)));
+    return figures;
+  }
+
+  @Override
+  public Map<String, Integer> getRetiredButLoaded() {
+    return events.lingering();
+  }
+
+  @Override
+  public long getDeployCount() {
+    return events.count(LayerEvent.Kind.DEPLOY);
+  }
+
+  @Override
+  public long getReplaceCount() {
+    return events.count(LayerEvent.Kind.REPLACE);
+  }
+
+  @Override
+  public long getUndeployCount() {
+    return events.count(LayerEvent.Kind.UNDEPLOY);
+  }
+
+  @Override
+  public long getUnloadCount() {
+    return events.count(LayerEvent.Kind.UNLOAD);
+  }
+
+  @Override
+  public long getDenialCount() {
+    return events.count(LayerEvent.Kind.DENIAL);
+  }
+
+  private static final class LayerFigures implements Figures {
+    private final RunningLayer layer;
+
+    LayerFigures(RunningLayer layer) {
+      this.layer = layer;
+    }
+
+    @Override
+    public String getName() {
+      return layer.name();
+    }
+
+    @Override
+    public List<String> getParents() {
+      return layer.parents.stream().map(RunningLayer::name).collect(Collectors.toList());
+    }
+
+    @Override
+    public List<String> getArtifacts() {
+      return layer.plan.artifactPaths().stream().map(Path::toString).collect(Collectors.toList());
+    }
+
+    @Override
+    public long getDeployTimeMillis() {
+      return layer.loadedAt;
+    }
+
+    @Override
+    public int getLoadedClassCount() {
+      return layer.sides().stream().mapToInt(LoadedSide::classCount).sum();
+    }
+
+    @Override
+    public long getCallCount() {
+      return layer.gate.total();
+    }
+
+    @Override
+    public int getCallsInFlight() {
+      return layer.gate.inFlight();
+    }
+
+    @Override
+    public long getDenialCount() {
+      return layer.domain.denialCount();
+    }
+  }
+}

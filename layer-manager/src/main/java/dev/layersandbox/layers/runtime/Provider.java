@@ -1,0 +1,88 @@
+package dev.layersandbox.layers.runtime;
+
+import java.lang.reflect.InvocationHandler;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Method;
+import java.lang.reflect.Proxy;
+import org.jspecify.annotations.Nullable;
+
+/** One provider, and the proxy through which the host calls it. Thread safe. */
+final class Provider implements InvocationHandler {
+  /** What {@link #tryCall} returns once the layer is retired. */
+  static final Object REFUSED = new Object();
+
+  final Object proxy;
+  private final RunningLayer layer;
+  private final String name;
+
+  /** If not, a call may put no frame of the layer on the stack. */
+  private final boolean declaresItsMethods;
+
+  private volatile @Nullable Object instance;
+
+  Provider(RunningLayer layer, Class<?> service, Object instance) {
+    this.layer = layer;
+    this.instance = instance;
+    this.name = instance.getClass().getName();
+    this.declaresItsMethods =
+        instance.getClass().getClassLoader() == layer.app().loader()
+            && instance.getClass().getSuperclass() == Object.class;
+    this.proxy = proxy(service, this);
+  }
+
+  static <S> S proxy(Class<S> service, InvocationHandler handler) {
+    return service.cast(
+        Proxy.newProxyInstance(service.getClassLoader(), new Class<?>[] {service}, handler));
+  }
+
+  /** Answers {@code equals} and {@code hashCode}, so a proxy can always be removed from a map. */
+  static @Nullable Object identity(Object proxy, Method method, Object @Nullable [] arguments) {
+    if (method.getDeclaringClass() != Object.class || method.getName().equals("toString")) {
+      return null;
+    }
+    return arguments == null
+        ? (Object) System.identityHashCode(proxy)
+        : (Object) (proxy == arguments[0]);
+  }
+
+  @Override
+  public @Nullable Object invoke(Object self, Method method, Object @Nullable [] arguments)
+      throws Throwable {
+    Object identity = identity(self, method, arguments);
+    Object result = identity != null ? identity : tryCall(method, arguments);
+    if (result != REFUSED) {
+      return result;
+    }
+    if (method.getDeclaringClass() == Object.class) {
+      return name + " of the closed " + layer;
+    }
+    throw layer.closedException();
+  }
+
+  @Nullable Object tryCall(Method method, Object @Nullable [] arguments) throws Throwable {
+    if (!layer.enter(true)) {
+      return REFUSED;
+    }
+    Thread thread = Thread.currentThread();
+    ClassLoader previous = thread.getContextClassLoader();
+    try {
+      Object target = instance;
+      if (target == null) {
+        return REFUSED;
+      }
+      thread.setContextClassLoader(layer.app().loader());
+      return declaresItsMethods && !method.isDefault()
+          ? method.invoke(target, arguments)
+          : layer.domain.call(() -> method.invoke(target, arguments));
+    } catch (InvocationTargetException e) {
+      throw e.getTargetException();
+    } finally {
+      thread.setContextClassLoader(previous);
+      layer.gate.leave();
+    }
+  }
+
+  void forget() {
+    instance = null;
+  }
+}

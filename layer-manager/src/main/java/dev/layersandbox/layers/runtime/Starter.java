@@ -1,0 +1,143 @@
+package dev.layersandbox.layers.runtime;
+
+import dev.layersandbox.layers.jvm.JvmAccess;
+import dev.layersandbox.layers.loader.LoadedSide;
+import dev.layersandbox.layers.loader.OpenJars;
+import dev.layersandbox.layers.plan.Host;
+import dev.layersandbox.layers.plan.LayerPlan;
+import dev.layersandbox.layers.plan.LoaderPlan;
+import dev.layersandbox.layers.plan.Plan;
+import dev.layersandbox.layers.policy.Domain;
+import dev.layersandbox.layers.policy.Enforcement;
+import dev.layersandbox.layers.policy.Observer;
+import dev.layersandbox.layers.policy.Protection;
+import dev.layersandbox.layers.spec.LayerDefinition;
+import dev.layersandbox.layers.spec.Problem;
+import java.io.IOException;
+import java.lang.module.FindException;
+import java.lang.module.ResolutionException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Turns plans into running layers. Runs none of their code. Thread safe. */
+public final class Starter implements AutoCloseable {
+  private final Host host;
+  private final Observer observer;
+  private final Confinement confinement;
+  private final OpenJars jars;
+  private final boolean replaceable;
+
+  /**
+   * Takes the files that decide what is started, which layers may not change.
+   *
+   * @param replaceable whether layers come and go, or are started once for the life of the JVM
+   */
+  public Starter(Host host, Observer observer, List<Path> inputs, boolean replaceable) {
+    this.host = host;
+    this.observer = observer;
+    this.confinement = new Confinement(inputs);
+    this.jars = new OpenJars(replaceable);
+    this.replaceable = replaceable;
+  }
+
+  /** Starts every layer of a plan, or none. {@code around} has the running layers that it names. */
+  public List<RunningLayer> start(Plan plan, Map<String, RunningLayer> around) {
+    boolean alone = !replaceable && plan.layers.size() == 1;
+    boolean confined = Confinement.isNeeded(plan, alone);
+    // Even a layer without limits has files that a limited one, deployed later, must not change.
+    Map<LayerPlan, Protection> protections =
+        JvmAccess.hasAgent() && (confined || !alone) ? confinement.protect(plan) : Map.of();
+    Map<String, RunningLayer> known = new HashMap<>(around);
+    List<RunningLayer> started = new ArrayList<>();
+    boolean complete = false;
+    try {
+      plan.problems.throwIfAny();
+      if (confined) {
+        Enforcement.start(!alone);
+      }
+      Sides sides = new Sides(around.values());
+      for (LayerPlan layer : plan.layers) {
+        RunningLayer running = start(layer, known, sides, protections.get(layer));
+        started.add(running);
+        known.put(layer.name(), running);
+      }
+      plan.links.forEach(sides::link);
+      complete = true;
+      return started;
+    } finally {
+      if (!complete) {
+        started.forEach(RunningLayer::release);
+        protections.values().forEach(Protection::close);
+      }
+    }
+  }
+
+  private RunningLayer start(
+      LayerPlan layer,
+      Map<String, RunningLayer> known,
+      Sides sides,
+      @Nullable Protection protection) {
+    List<RunningLayer> parents = new ArrayList<>();
+    List<Domain> parentDomains = new ArrayList<>();
+    for (LayerPlan plan : layer.parents) {
+      RunningLayer parent = Objects.requireNonNull(known.get(plan.name()));
+      parents.add(parent);
+      parentDomains.add(parent.domain);
+    }
+    LayerDefinition definition = layer.definition;
+    Domain domain =
+        new Domain(
+            layer.name(),
+            definition.policy,
+            parentDomains,
+            layer.artifactPaths(),
+            definition.properties,
+            observer);
+    LoadedSide platform = load(layer, layer.platform, domain, sides);
+    try {
+      return new RunningLayer(
+          layer, parents, domain, protection, load(layer, layer.app, domain, sides), platform);
+    } catch (RuntimeException | Error e) {
+      close(platform);
+      throw e;
+    }
+  }
+
+  private LoadedSide load(LayerPlan layer, LoaderPlan plan, Domain domain, Sides sides) {
+    try {
+      LoadedSide side = new LoadedSide(layer, plan, host, domain, jars, sides::side);
+      sides.add(plan, side);
+      return side;
+    } catch (IOException | FindException | ResolutionException | LayerInstantiationException e) {
+      Problem problem =
+          new Problem(layer.definition.place, "layer \"" + layer.name() + "\" cannot be defined");
+      throw (e instanceof IOException
+              ? problem.with("cause", e)
+              : problem
+                  .with("cause", String.valueOf(e.getMessage()))
+                  .fix("list these jars in \"classpath\""))
+          .exception();
+    }
+  }
+
+  static void close(LoadedSide side) {
+    try {
+      side.close();
+    } catch (IOException e) {
+      Events.logger()
+          .log(
+              System.Logger.Level.WARNING,
+              "A jar of " + side.loader() + " did not close (" + e + ")");
+    }
+  }
+
+  @Override
+  public void close() {
+    confinement.close();
+  }
+}
