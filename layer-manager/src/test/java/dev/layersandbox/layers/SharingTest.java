@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.layersandbox.fixtures.JarBuilder;
 import dev.layersandbox.layers.shared.Greeter;
+import dev.layersandbox.layers.shared.Leaky;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.ServiceLoader;
@@ -150,6 +151,32 @@ class SharingTest extends Workspace {
             "layer \"en\" does not see the host's %s"
                 + "\n  fix  build the manager with share(Greeter.class)",
             GREETER);
+  }
+
+  @Test
+  void signaturesThatUseUnsharedTypesAreReported() {
+    assertThat(
+            Plugins.warnings(
+                () -> LayerManager.builder().share(Leaky.class, Greeter.class).build().close()))
+        .map(
+            warning ->
+                warning
+                    .lines()
+                    .findFirst()
+                    .orElseThrow()
+                    .replace("dev.layersandbox.layers.shared.", ""))
+        .containsExactly(
+            "warning: share: Leaky.tags uses org.junit.jupiter.api.Tag, which is not shared",
+            "warning: share: Leaky$Inner.mark uses org.objectweb.asm.Label, which is not shared");
+  }
+
+  @Test
+  void typeThatItsModuleDoesNotExportCannotBeShared() throws Exception {
+    Class<?> internal = Class.forName("jdk.internal.misc.VM");
+
+    assertThatThrownBy(LayerManager.builder().share(internal)::build)
+        .isInstanceOf(LayerException.class)
+        .hasMessageStartingWith("share: module java.base does not export jdk.internal.misc");
   }
 
   @Test
