@@ -1,6 +1,8 @@
 package dev.layersandbox.layers.pins;
 
+import dev.layersandbox.layers.jvm.JvmAccess;
 import dev.layersandbox.layers.spec.Problem;
+import java.lang.ref.WeakReference;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Set;
@@ -60,11 +62,21 @@ final class Findings {
 
   /** Returns the holders, and then what the search could not settle. */
   Map<String, Boolean> conclude() {
-    if (limit != null || isFull()) {
+    if (!JvmAccess.hasAgent()) {
+      add(
+          new Problem("", "without the agent only threads are searched, and a field may hold it")
+              .fix("start the JVM with -javaagent:lib/sandbox-agent.jar"),
+          false);
+    } else if (limit != null || isFull()) {
       add(
           new Problem("", "there may be holders that are not listed")
               .with("because", "the search stopped at " + (isFull() ? MOST + " holders" : limit))
               .fix("take a heap dump, and look for the paths to the layer's class loaders"),
+          false);
+    } else if (isEmpty() && !collectsOnRequest()) {
+      add(
+          new Problem("", "no field and no thread holds it, but this JVM ignores System.gc()")
+              .fix("wait for a collection, or start the JVM without -XX:+DisableExplicitGC"),
           false);
     } else if (isEmpty()) {
       Problem unseen =
@@ -76,5 +88,11 @@ final class Findings {
       add(unseen.fix("use the layer's objects in a method that returns before you wait"), false);
     }
     return holders;
+  }
+
+  private static boolean collectsOnRequest() {
+    WeakReference<Object> garbage = new WeakReference<>(new Object());
+    System.gc();
+    return garbage.get() == null;
   }
 }

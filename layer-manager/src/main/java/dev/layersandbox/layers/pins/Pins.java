@@ -1,17 +1,21 @@
 package dev.layersandbox.layers.pins;
 
 import dev.layersandbox.layers.jvm.JvmAccess;
-import dev.layersandbox.layers.spec.Problem;
 import java.lang.ref.WeakReference;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /** Finds what keeps a retired layer from being unloaded. */
 public final class Pins {
   /** A search takes its budget from the heap that is free when it starts. */
   private static final Object ONE_AT_A_TIME = new Object();
+
+  private static final List<Integer> PAUSES_IN_MILLIS = List.of(50, 250, 750);
 
   private Pins() {}
 
@@ -21,12 +25,34 @@ public final class Pins {
    * unsafe}.
    */
   public static Map<String, Boolean> find(List<? extends WeakReference<ClassLoader>> loaders) {
-    if (targetOf(loaders) != null) {
-      System.gc();
+    Map<String, Boolean> holders = new LinkedHashMap<>();
+    if (!survives(loaders, 0)) {
+      return holders;
     }
+    // A thread that is just ending, a cleaner or the JIT compiler may have had it for a moment.
+    for (int pause : search(loaders, holders) ? List.of(0) : PAUSES_IN_MILLIS) {
+      if (!survives(loaders, pause)) {
+        return Map.of();
+      }
+    }
+    return holders;
+  }
+
+  private static boolean survives(List<? extends WeakReference<ClassLoader>> loaders, int pause) {
+    if (targetOf(loaders) == null) {
+      return false;
+    }
+    LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(pause));
+    System.gc();
+    return targetOf(loaders) != null;
+  }
+
+  /** Returns whether it found a holder. In a method of its own, so that no variable outlasts it. */
+  private static boolean search(
+      List<? extends WeakReference<ClassLoader>> loaders, Map<String, Boolean> holders) {
     Target target = targetOf(loaders);
     if (target == null) {
-      return Map.of();
+      return false;
     }
     Findings findings = new Findings(target);
     if (JvmAccess.hasAgent()) {
@@ -36,7 +62,9 @@ public final class Pins {
     } else {
       searchThreads(target, findings);
     }
-    return findings.conclude();
+    boolean found = !findings.isEmpty();
+    holders.putAll(findings.conclude());
+    return found;
   }
 
   private static @Nullable Target targetOf(List<? extends WeakReference<ClassLoader>> references) {
@@ -61,9 +89,5 @@ public final class Pins {
                 findings.add(Wording.contextLoader(thread, context), false);
               }
             });
-    findings.add(
-        new Problem("", "without the agent only threads are searched, and a field may hold it")
-            .fix("start the JVM with -javaagent:lib/sandbox-agent.jar"),
-        false);
   }
 }

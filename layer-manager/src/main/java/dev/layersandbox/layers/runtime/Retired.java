@@ -1,6 +1,7 @@
 package dev.layersandbox.layers.runtime;
 
 import dev.layersandbox.layers.Pin;
+import dev.layersandbox.layers.pins.Pins;
 import java.lang.ref.Cleaner;
 import java.lang.ref.WeakReference;
 import java.time.Duration;
@@ -95,8 +96,9 @@ public final class Retired {
                 entry.layer.name(),
                 "it is still closing, with " + entry.layer.gate.inFlight() + " calls in flight",
                 false));
-      } else if (entry.loaders.get(1).get() != null) {
-        pins.add(new Pin(entry.layer.name(), "its class loaders have not been collected", false));
+      } else {
+        Pins.find(entry.loaders)
+            .forEach((holder, soft) -> pins.add(new Pin(entry.layer.name(), holder, soft)));
       }
     }
     return pins;

@@ -145,6 +145,7 @@ public final class Services {
     String failure =
         attempt(
             () -> {
+              Coexistence.beforeService(layer.app().loader());
               for (LoadedSide side : layer.sides()) {
                 OwnProviders.create(
                     side,

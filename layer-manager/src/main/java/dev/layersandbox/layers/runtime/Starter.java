@@ -60,6 +60,9 @@ public final class Starter implements AutoCloseable {
       if (confined) {
         Enforcement.start(!alone);
       }
+      if (!alone) {
+        Coexistence.start();
+      }
       Sides sides = new Sides(around.values());
       for (LayerPlan layer : plan.layers) {
         RunningLayer running = start(layer, known, sides, protections.get(layer));
