@@ -30,7 +30,7 @@ public interface LayerManagerMXBean {
 
     List<String> getParents();
 
-    /** Returns the paths of its jars and directories. */
+    /** Returns its jars and directories, each as {@code name@version}. */
     List<String> getArtifacts();
 
     /** Returns when it was deployed, in milliseconds since 1970. */

@@ -131,7 +131,7 @@ class EventsTest extends Plugins {
     LayerManagerMXBean.Figures figures = bean.getLayers().get(1);
     assertThat(figures.getName()).isEqualTo("en");
     assertThat(figures.getParents()).containsExactly("base");
-    assertThat(figures.getArtifacts()).containsExactly(dir.resolve("v2.jar").toString());
+    assertThat(figures.getArtifacts()).containsExactly("v2");
     assertThat(figures.getLoadedClassCount()).isEqualTo(2);
     assertThat(figures.getCallCount()).isEqualTo(2);
     assertThat(figures.getCallsInFlight()).isEqualTo(1);

@@ -221,9 +221,15 @@ class LayerManagerTest extends Workspace {
       }
     }
     open.removeIf(
-        file -> !file.startsWith(dir) && !file.toString().matches(".*/sandbox-\\d+-[mpa].jar.*"));
+        file ->
+            !file.startsWith(dir)
+                && !file.toString().matches(".*/sandbox-private-\\d+-[mpa].jar.*"));
     return open.stream()
-        .map(file -> file.getFileName().toString().replaceAll("^sandbox-\\d+-| \\(deleted\\)$", ""))
+        .map(
+            file ->
+                file.getFileName()
+                    .toString()
+                    .replaceAll("^sandbox-private-\\d+-| \\(deleted\\)$", ""))
         .sorted()
         .toList();
   }

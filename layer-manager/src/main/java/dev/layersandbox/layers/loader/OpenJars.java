@@ -1,5 +1,7 @@
 package dev.layersandbox.layers.loader;
 
+import dev.layersandbox.layers.Rights;
+import dev.layersandbox.layers.policy.PrivateFiles;
 import dev.layersandbox.repository.Artifact;
 import java.io.FileInputStream;
 import java.io.FileOutputStream;
@@ -92,15 +94,25 @@ public final class OpenJars {
                 : "size,lastModifiedTime,creationTime"));
   }
 
+  /** Only the original is opened with the callers' rights, since a layer may be among them. */
   private static JarFile openCopy(Path original, List<?> fingerprint) throws IOException {
+    try (InputStream in = new FileInputStream(original.toFile())) {
+      return Rights.own(() -> openCopy(in, original, fingerprint));
+    } catch (IOException | RuntimeException e) {
+      throw e;
+    } catch (Exception e) {
+      throw new AssertionError("Copying throws nothing else", e);
+    }
+  }
+
+  private static JarFile openCopy(InputStream in, Path original, List<?> fingerprint)
+      throws IOException {
     // The original's name is for people who list the open files.
     String name = String.valueOf(original.getFileName());
-    Path copy = Files.createTempFile("sandbox-", name.length() > 50 ? ".jar" : "-" + name);
+    Path copy = PrivateFiles.newFile(name.length() > 50 ? ".jar" : "-" + name);
     try {
-      // Streams, because they keep the copy's private permissions and work on an interrupted
-      // thread.
-      try (InputStream in = new FileInputStream(original.toFile());
-          OutputStream out = new FileOutputStream(copy.toFile())) {
+      // A stream keeps the copy's private permissions, and works on an interrupted thread.
+      try (OutputStream out = new FileOutputStream(copy.toFile())) {
         in.transferTo(out);
       }
       if (!fingerprint(original).equals(fingerprint)) {

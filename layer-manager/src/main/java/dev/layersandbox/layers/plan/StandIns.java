@@ -1,6 +1,7 @@
 package dev.layersandbox.layers.plan;
 
 import dev.layersandbox.layers.jvm.Jdk;
+import dev.layersandbox.layers.policy.PrivateFiles;
 import dev.layersandbox.layers.spec.Problem;
 import dev.layersandbox.repository.Artifact;
 import java.io.FileOutputStream;
@@ -59,7 +60,8 @@ final class StandIns {
       return null;
     }
     try {
-      Path jar = Files.createTempFile("sandbox-shared-", ".jar");
+      Path jar = PrivateFiles.newFile(".jar");
+      jar.toFile().deleteOnExit();
       try (JarOutputStream out = new JarOutputStream(new FileOutputStream(jar.toFile()))) {
         out.putNextEntry(new JarEntry(DESCRIPTOR));
         out.write(describe(name, types));

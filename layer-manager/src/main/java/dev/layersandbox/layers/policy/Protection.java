@@ -90,7 +90,8 @@ public final class Protection implements AutoCloseable {
 
   static boolean covers(Path real, Use use) {
     boolean reshapes = use.compareTo(Use.DELETE) >= 0;
-    if (reshapes && WAYS.containsKey(real)) {
+    if (PrivateFiles.has(real)
+        || (reshapes && (WAYS.containsKey(real) || TempDirectory.PARENT.startsWith(real)))) {
       return true;
     }
     for (Path path = real; path != null; path = path.getParent()) {

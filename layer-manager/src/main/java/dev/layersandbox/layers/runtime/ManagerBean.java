@@ -3,13 +3,14 @@ package dev.layersandbox.layers.runtime;
 import dev.layersandbox.layers.LayerEvent;
 import dev.layersandbox.layers.LayerManagerMXBean;
 import dev.layersandbox.layers.loader.LoadedSide;
+import dev.layersandbox.repository.Artifact;
 import java.lang.management.ManagementFactory;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import javax.management.InstanceAlreadyExistsException;
 import javax.management.JMException;
 import javax.management.ObjectName;
@@ -115,7 +116,11 @@ final class ManagerBean implements LayerManagerMXBean {
 
     @Override
     public List<String> getArtifacts() {
-      return layer.plan.artifactPaths().stream().map(Path::toString).collect(Collectors.toList());
+      // Not their paths, because any layer can read an MBean.
+      return Stream.of(layer.plan.platform, layer.plan.app)
+          .flatMap(loader -> loader.artifacts().stream())
+          .map(Artifact::toString)
+          .collect(Collectors.toList());
     }
 
     @Override

@@ -1,0 +1,31 @@
+package dev.layersandbox.layers.policy;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+
+/**
+ * Temp files from which the sandbox loads code. They are protected by their names from the moment
+ * they exist, even from a layer that may write to the whole temp directory.
+ */
+public final class PrivateFiles {
+  private static final String PREFIX = "sandbox-private-";
+
+  private PrivateFiles() {}
+
+  public static Path newFile(String suffix) throws IOException {
+    return Files.createTempFile(TempDirectory.PARENT, PREFIX, suffix);
+  }
+
+  public static Path newDirectory() throws IOException {
+    return Files.createTempDirectory(TempDirectory.PARENT, PREFIX);
+  }
+
+  /** Whether a real path is such a file, or is in such a directory. */
+  static boolean has(Path real) {
+    int depth = TempDirectory.PARENT.getNameCount();
+    return real.getNameCount() > depth
+        && real.startsWith(TempDirectory.PARENT)
+        && real.getName(depth).toString().regionMatches(true, 0, PREFIX, 0, PREFIX.length());
+  }
+}

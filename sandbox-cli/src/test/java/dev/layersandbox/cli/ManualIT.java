@@ -1,0 +1,54 @@
+package dev.layersandbox.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.layersandbox.fixtures.JarBuilder;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Compiles and runs the code in the manual. */
+class ManualIT {
+  @TempDir static Path directory;
+  private static String expected;
+
+  @BeforeAll
+  static void buildTheEmbeddingPage() throws IOException {
+    String page = Files.readString(Shell.CHECKOUT.resolve("docs/embedding.md"));
+    List<String> code = blocks(page, "java");
+    assertThat(code).hasSize(3);
+    Path host =
+        JarBuilder.of(code.get(0), code.get(2))
+            .against(Shell.libraries())
+            .writeTo(directory.resolve("host.jar"));
+    Map.of("en-1.jar", code.get(1), "en-2.jar", code.get(1).replace("Hello", "Good morning"))
+        .forEach(
+            (name, source) ->
+                JarBuilder.of(source)
+                    .against(host)
+                    .file("META-INF/services/com.x.api.Greeter", "com.x.en.English")
+                    .writeTo(directory.resolve("plugins").resolve(name)));
+    expected = blocks(page, "text").get(0);
+  }
+
+  @EachJdk
+  void embeddingExamplePrintsWhatThePageShows(Jdk jdk) {
+    List<String> flags = jdk.release() <= 15 ? List.of("--illegal-access=deny") : List.of();
+
+    assertThat(new Shell(jdk, directory).host(true, "host.jar", flags, "com.x.host.Host"))
+        .isEqualTo(new Shell.Result(0, expected, ""));
+  }
+
+  private static List<String> blocks(String page, String language) {
+    return Pattern.compile("(?s)```" + language + "\n(.*?)```")
+        .matcher(page)
+        .results()
+        .map(block -> block.group(1))
+        .toList();
+  }
+}
