@@ -42,7 +42,7 @@ class NativeLibraryIT {
               new java.net.URL[] {Paths.get("plugin.jar").toUri().toURL()}, null) {
             public Class<?> loadClass(String name) throws ClassNotFoundException {
               for (java.io.File file : new java.io.File(System.getProperty("user.home")).listFiles()) {
-                if (file.getName().startsWith("sandbox-native")) {
+                if (file.getName().startsWith("sandbox-private") && file.isDirectory()) {
                   outcomes.add(outcome(() -> new java.io.File(file, "libjnidispatch.so").delete()));
                   outcomes.add(outcome(() -> file.renameTo(new java.io.File(file + "-moved"))));
                   outcomes.add(outcome(() -> Files.write(
@@ -102,13 +102,13 @@ class NativeLibraryIT {
       show("the JDK's", ("" + call("a", "zip")).endsWith("already loaded in another classloader"));
       show("missing", ("" + call("a", "missing")).contains("no missing in java.library.path"));
       show("left", Files.list(Paths.get(System.getProperty("java.io.tmpdir")))
-          .filter(file -> file.toString().contains("sandbox-native")).count());
+          .filter(file -> file.toString().contains("sandbox-private") && Files.isDirectory(file)).count());
       """;
   private static final String MAPPED =
       """
       static long mapped() throws Exception {
         return Files.readAllLines(Paths.get("/proc/self/maps")).stream()
-            .filter(line -> line.contains("sandbox-native"))
+            .filter(line -> line.contains("sandbox-private") && line.contains("jnidispatch"))
             .map(line -> line.substring(line.indexOf('/'))).distinct().count();
       }
       """;

@@ -37,7 +37,6 @@ final class NativeHooks {
 
   private final MethodHandle byPath = method("load0");
   private final MethodHandle byName = method("loadLibrary0");
-  private final Path tempDirectory = Paths.get(System.getProperty("java.io.tmpdir"));
   private final Path jdk = Paths.get(System.getProperty("java.home"));
 
   private NativeHooks() {}
@@ -96,12 +95,12 @@ final class NativeHooks {
         return;
       }
       boolean loaded = false;
-      try (PrivateCopy copy = new PrivateCopy(original, tempDirectory)) {
+      try (PrivateCopy copy = new PrivateCopy(original)) {
         pass(byPath, caller, copy.file.toString());
         loaded = true;
       } catch (IOException e) {
         throw new UnsatisfiedLinkError(
-            refusal.getMessage() + ", and no copy can be made in " + tempDirectory + ": " + e);
+            refusal.getMessage() + ", and no copy can be made in the temp directory: " + e);
       } finally {
         copied.set(loaded);
       }
