@@ -16,6 +16,7 @@
     <module>api</module>
     <module>app</module>
     <module>json-greeter</module>
+    <module>plugin-server</module>
   </modules>
 
   <properties>
