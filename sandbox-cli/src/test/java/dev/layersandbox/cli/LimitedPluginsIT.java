@@ -6,6 +6,7 @@ import dev.layersandbox.fixtures.JarBuilder;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Replacing and undeploying gives a limited layer nothing that its policy withholds. */
@@ -61,6 +62,45 @@ class LimitedPluginsIT {
         }
       }
       """;
+
+  @Test
+  void methodsThatAProviderInheritsFromTheHostHaveTheLayersLimits(@TempDir Path directory) {
+    Path host =
+        JarBuilder.of(
+                """
+        package api;
+        public interface Job {
+          default Object byDefault() { return new java.io.File("secret").exists(); }
+          Object inherited();
+          abstract class Base implements Job {
+            public Object inherited() { return new java.io.File("secret").exists(); }
+          }
+        }
+        """,
+                """
+        package host;
+        import dev.layersandbox.layers.*;
+        public class Host {
+          public static void main(String[] args) {
+            LayerManager manager = LayerManager.builder().share(api.Job.class).build();
+            manager.deploy(LayerSpec.named("p").classpath("plugin.jar").policy(Policy.none()).build());
+            api.Job job = manager.service("p", api.Job.class);
+            for (Runnable call : new Runnable[] {job::byDefault, job::inherited}) {
+              try { call.run(); } catch (SecurityException e) { System.out.println("denied"); }
+            }
+          }
+        }
+        """)
+            .against(Shell.libraries())
+            .writeTo(directory.resolve("host.jar"));
+    JarBuilder.of("package plugin; public class Plugin extends api.Job.Base {}")
+        .against(host)
+        .file("META-INF/services/api.Job", "plugin.Plugin")
+        .writeTo(directory.resolve("plugin.jar"));
+
+    assertThat(new Shell(Jdk.current(), directory).host(true, host, "host.Host").success())
+        .isEqualTo("denied\ndenied\n");
+  }
 
   @EachJdk
   void policyHoldsThroughALayersLifeAndItsDenialsKeepNothing(Jdk jdk, @TempDir Path directory)

@@ -168,7 +168,7 @@ class PolicyIntegrityIT {
                   return field.get(null);
                 }
                 LayerManager manager = given != null ? (LayerManager) ((List<?>) given).get(0)
-                    : LayerManager.builder().share(Probe.class, LayerManager.class).build();
+                    : LayerManager.builder().share(Probe.class, LayerManager.class, Repository.class).build();
                 LayerSpec spec = given != null ? (LayerSpec) ((List<?>) given).get(1)
                     : LayerSpec.named("inner").classpath("tenant.jar").policy(Policy.all()).build();
                 return manager.deploy(spec).classLoader().loadClass("tenant.Guest")

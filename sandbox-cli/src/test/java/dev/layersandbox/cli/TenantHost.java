@@ -27,6 +27,7 @@ final class TenantHost {
       import api.*;
       import static api.Probe.*;
       import dev.layersandbox.layers.*;
+      import dev.layersandbox.repository.Repository;
       import java.io.*;
       import java.lang.invoke.*;
       import java.lang.reflect.*;
@@ -111,7 +112,7 @@ final class TenantHost {
       public class Host {
         static final Queue<Denial> denials = new ConcurrentLinkedQueue<>();
         static LayerManager manager = LayerManager.builder()
-            .share(Probe.class, LayerManager.class).onDenial(denials::add).build();
+            .share(Probe.class, LayerManager.class, Repository.class).onDenial(denials::add).build();
         static Code lib, a, b;
         static Policy.Builder reading(String name) { return Policy.builder().read("data/" + name); }
         static Code code(LayerSpec.Builder spec, String type) throws Exception {

@@ -4,6 +4,8 @@ import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** One provider, and the proxy through which the host calls it. Thread safe. */
@@ -15,8 +17,8 @@ final class Provider implements InvocationHandler {
   private final RunningLayer layer;
   private final String name;
 
-  /** If not, a call may put no frame of the layer on the stack. */
-  private final boolean declaresItsMethods;
+  /** A method inherited from outside the layer puts no frame of the layer on the stack. */
+  private final Map<Method, Boolean> isLayersCode = new ConcurrentHashMap<>(0);
 
   private volatile @Nullable Object instance;
 
@@ -24,9 +26,7 @@ final class Provider implements InvocationHandler {
     this.layer = layer;
     this.instance = instance;
     this.name = instance.getClass().getName();
-    this.declaresItsMethods =
-        instance.getClass().getClassLoader() == layer.app().loader()
-            && instance.getClass().getSuperclass() == Object.class;
+
     this.proxy = proxy(service, this);
   }
 
@@ -71,7 +71,7 @@ final class Provider implements InvocationHandler {
         return REFUSED;
       }
       thread.setContextClassLoader(layer.app().loader());
-      return declaresItsMethods && !method.isDefault()
+      return isLayersCode(target, method)
           ? method.invoke(target, arguments)
           : layer.domain.call(() -> method.invoke(target, arguments));
     } catch (InvocationTargetException e) {
@@ -80,6 +80,24 @@ final class Provider implements InvocationHandler {
       thread.setContextClassLoader(previous);
       layer.gate.leave();
     }
+  }
+
+  private boolean isLayersCode(Object target, Method method) {
+    Boolean known = isLayersCode.get(method);
+    if (known == null) {
+      try {
+        known =
+            layer.defines(
+                target
+                    .getClass()
+                    .getMethod(method.getName(), method.getParameterTypes())
+                    .getDeclaringClass());
+      } catch (NoSuchMethodException | LinkageError signatureOfAnotherMethod) {
+        known = false;
+      }
+      isLayersCode.put(method, known);
+    }
+    return known;
   }
 
   void forget() {

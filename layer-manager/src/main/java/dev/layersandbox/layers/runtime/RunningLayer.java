@@ -5,7 +5,6 @@ import dev.layersandbox.layers.plan.LayerPlan;
 import dev.layersandbox.layers.plan.PlannedModule;
 import dev.layersandbox.layers.policy.Domain;
 import dev.layersandbox.layers.policy.Protection;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.Callable;
@@ -99,16 +98,12 @@ public final class RunningLayer {
 
   /** Whether the current thread is in the middle of this layer's code. */
   boolean isOnStack() {
-    List<ClassLoader> loaders = new ArrayList<>();
-    sides.forEach(side -> loaders.add(side.loader()));
     return StackWalker.getInstance(StackWalker.Option.RETAIN_CLASS_REFERENCE)
-        .walk(
-            frames ->
-                frames.anyMatch(
-                    frame ->
-                        loaders.stream()
-                            .anyMatch(
-                                loader -> loader == frame.getDeclaringClass().getClassLoader())));
+        .walk(frames -> frames.anyMatch(frame -> defines(frame.getDeclaringClass())));
+  }
+
+  boolean defines(Class<?> type) {
+    return sides.stream().anyMatch(side -> side.loader() == type.getClassLoader());
   }
 
   /** Runs a task with the layer's context class loader and under its policy. */
