@@ -6,7 +6,10 @@ module dev.layersandbox.layers {
   requires jakarta.json;
   requires java.instrument;
   requires org.objectweb.asm;
+  requires static java.desktop;
+  requires static java.logging;
   requires static java.management;
+  requires static java.sql;
   requires static org.jspecify;
 
   exports dev.layersandbox.layers;

@@ -30,8 +30,9 @@ class ArchitectureTest {
           "plan", List.of("spec", "jvm", "policy"),
           "loader", List.of("plan", "jvm", "policy"),
           "pins", List.of("spec", "jvm", "policy", "loader"),
-          "runtime", List.of("spec", "jvm", "policy", "plan", "loader", "pins"),
-          "tooling", List.of("spec", "jvm", "policy", "plan", "loader", "runtime"));
+          "retire", List.of("jvm", "policy"),
+          "runtime", List.of("spec", "jvm", "policy", "plan", "loader", "pins", "retire"),
+          "tooling", List.of("spec", "jvm", "policy", "plan", "loader", "runtime", "retire"));
   private static final JavaClasses MAIN =
       new ClassFileImporter()
           .withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS)

@@ -176,6 +176,11 @@ public final class JvmAccess {
     }
   }
 
+  /** Returns a lookup that may access anything. The policy judges each call. */
+  public static Lookup trustedLookup() {
+    return AgentLink.trustedLookup();
+  }
+
   private static void run(Change change) {
     apply(AgentLink.trustedLookup(), change);
   }

@@ -5,6 +5,7 @@ import dev.layersandbox.layers.spec.Right;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -113,6 +114,11 @@ public final class Domain {
     return denials.get();
   }
 
+  /** Returns the real paths of the layer's own jars and directories. */
+  public Set<Path> artifacts() {
+    return Collections.unmodifiableSet(artifacts);
+  }
+
   boolean isLimited() {
     return !grants.isUnlimited() || creator.isLimited();
   }
@@ -121,7 +127,7 @@ public final class Domain {
     return grants.library;
   }
 
-  boolean descendsFrom(Domain other) {
+  public boolean descendsFrom(Domain other) {
     return ancestors.contains(other);
   }
 

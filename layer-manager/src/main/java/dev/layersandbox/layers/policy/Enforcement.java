@@ -75,6 +75,11 @@ public final class Enforcement {
     return files;
   }
 
+  /** Whether a policy limits the present callers. */
+  public static boolean limitsCaller() {
+    return active && Callers.context().isLimited();
+  }
+
   public static boolean isActive() {
     return active;
   }

@@ -1,6 +1,7 @@
 package dev.layersandbox.layers.policy;
 
 import dev.layersandbox.layers.jvm.Jdk;
+import dev.layersandbox.layers.jvm.WeakIdentityMap;
 import java.lang.StackWalker.StackFrame;
 import java.util.List;
 import java.util.Set;

@@ -15,6 +15,15 @@ public abstract class GovernedLoader extends SecureClassLoader {
     this.context = domain.alone;
   }
 
+  public final boolean actsFor(Domain domain) {
+    return context == domain.alone;
+  }
+
+  /** Whether this loader's code has used a class, which may be the JDK's. */
+  public final boolean hasUsed(String className) {
+    return findLoadedClass(className) != null;
+  }
+
   public final boolean isRetired() {
     return context.domains.get(0).retired;
   }

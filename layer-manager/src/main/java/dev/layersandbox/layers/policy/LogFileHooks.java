@@ -4,6 +4,7 @@ import static dev.layersandbox.layers.jvm.Hook.on;
 
 import dev.layersandbox.layers.jvm.Call;
 import dev.layersandbox.layers.jvm.Hook;
+import dev.layersandbox.layers.jvm.WeakIdentityMap;
 import java.io.File;
 import java.nio.file.Path;
 import java.util.List;

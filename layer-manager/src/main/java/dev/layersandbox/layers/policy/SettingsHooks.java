@@ -4,6 +4,7 @@ import static dev.layersandbox.layers.jvm.Hook.on;
 
 import dev.layersandbox.layers.jvm.Call;
 import dev.layersandbox.layers.jvm.Hook;
+import dev.layersandbox.layers.jvm.WeakIdentityMap;
 import dev.layersandbox.layers.policy.FileRequest.Use;
 import dev.layersandbox.layers.spec.Right;
 import java.net.Authenticator;

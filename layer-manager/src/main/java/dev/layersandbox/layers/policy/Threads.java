@@ -3,6 +3,7 @@ package dev.layersandbox.layers.policy;
 import static dev.layersandbox.layers.jvm.Hook.on;
 
 import dev.layersandbox.layers.jvm.Hook;
+import dev.layersandbox.layers.jvm.WeakIdentityMap;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ForkJoinWorkerThread;

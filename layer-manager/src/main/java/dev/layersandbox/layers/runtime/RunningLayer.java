@@ -5,7 +5,9 @@ import dev.layersandbox.layers.plan.LayerPlan;
 import dev.layersandbox.layers.plan.PlannedModule;
 import dev.layersandbox.layers.policy.Domain;
 import dev.layersandbox.layers.policy.Protection;
+import dev.layersandbox.layers.retire.Leftovers;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ConcurrentHashMap;
@@ -35,6 +37,7 @@ public final class RunningLayer {
 
   private final @Nullable Protection protection;
   private volatile List<LoadedSide> sides;
+  private volatile @Nullable Leftovers leftovers;
   private @Nullable Object handle;
 
   RunningLayer(
@@ -43,12 +46,15 @@ public final class RunningLayer {
       Domain domain,
       @Nullable Protection protection,
       LoadedSide app,
-      LoadedSide platform) {
+      LoadedSide platform,
+      boolean replaceable) {
     this.plan = plan;
     this.parents = parents;
     this.domain = domain;
     this.protection = protection;
     this.sides = List.of(app, platform);
+    leftovers =
+        replaceable ? new Leftovers(plan.name(), domain, app.loader(), platform.loader()) : null;
     parents.forEach(parent -> parent.openChildren.add(this));
   }
 
@@ -118,6 +124,13 @@ public final class RunningLayer {
     }
   }
 
+  /**
+   * Returns what the layer has left in the JVM; nothing under {@code run}, or once it is closed.
+   */
+  public Optional<Leftovers> leftovers() {
+    return Optional.ofNullable(leftovers);
+  }
+
   IllegalStateException closedException() {
     return new IllegalStateException(this + " is closed");
   }
@@ -132,6 +145,7 @@ public final class RunningLayer {
     List<LoadedSide> open = sides;
     gate.shut();
     sides = List.of();
+    leftovers = null;
     services.forget();
     open.forEach(Starter::close);
     domain.retire();

@@ -104,7 +104,13 @@ public final class Starter implements AutoCloseable {
     LoadedSide platform = load(layer, layer.platform, domain, sides);
     try {
       return new RunningLayer(
-          layer, parents, domain, protection, load(layer, layer.app, domain, sides), platform);
+          layer,
+          parents,
+          domain,
+          protection,
+          load(layer, layer.app, domain, sides),
+          platform,
+          replaceable);
     } catch (RuntimeException | Error e) {
       close(platform);
       throw e;

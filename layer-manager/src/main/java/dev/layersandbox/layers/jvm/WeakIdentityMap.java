@@ -1,4 +1,4 @@
-package dev.layersandbox.layers.policy;
+package dev.layersandbox.layers.jvm;
 
 import java.lang.ref.Reference;
 import java.lang.ref.ReferenceQueue;
@@ -9,28 +9,28 @@ import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Attaches values to objects without keeping them alive or calling their methods. Thread safe. */
-final class WeakIdentityMap<V> {
+public final class WeakIdentityMap<V> {
   private final ConcurrentHashMap<Key, V> values = new ConcurrentHashMap<>();
   private final ReferenceQueue<Object> cleared = new ReferenceQueue<>();
 
-  @Nullable V get(Object key) {
+  public @Nullable V get(Object key) {
     return values.isEmpty() ? null : values.get(new Key(key, null));
   }
 
-  void put(Object key, V value) {
+  public void put(Object key, V value) {
     values.put(newKey(key), value);
   }
 
-  void putIfAbsent(Object key, V value) {
+  public void putIfAbsent(Object key, V value) {
     values.putIfAbsent(newKey(key), value);
   }
 
   /** Atomically replaces a value; null stands for none. */
-  void update(Object key, UnaryOperator<@Nullable V> change) {
+  public void update(Object key, UnaryOperator<@Nullable V> change) {
     values.compute(newKey(key), (same, old) -> change.apply(old));
   }
 
-  Collection<V> values() {
+  public Collection<V> values() {
     return values.values();
   }
 
