@@ -29,7 +29,7 @@ class ArchitectureTest {
           "policy", List.of("spec", "jvm"),
           "plan", List.of("spec", "jvm", "policy"),
           "loader", List.of("plan", "jvm", "policy"),
-          "pins", List.of("spec", "jvm", "policy", "loader"),
+          "pins", List.of("spec", "jvm", "policy", "loader", "retire"),
           "retire", List.of("jvm", "policy"),
           "runtime", List.of("spec", "jvm", "policy", "plan", "loader", "pins", "retire"),
           "tooling", List.of("spec", "jvm", "policy", "plan", "loader", "runtime", "retire"));

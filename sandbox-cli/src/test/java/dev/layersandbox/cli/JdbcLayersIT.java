@@ -101,6 +101,9 @@ class JdbcLayersIT {
           manager.replace(limited("a", "client.jar", jar).build());
           show("replaced", call("a", "connect"));
         }
+        // The pool has had its driver, and nothing of that may stay.
+        Retirement gone = manager.undeploy("x");
+        show("a pool's client unloads", gone.awaitUnloaded(Duration.ofSeconds(20)) + " " + gone.pins());
         manager.undeploy("a");
         deploy(limited("a", "client.jar", "new.jar"));
         show("deployed again", call("a", "connect"));
@@ -221,6 +224,7 @@ class JdbcLayersIT {
             replaced: 2.1.214 of a/app
             replaced: 2.2.224 of a/app
             replaced: 2.1.214 of a/app
+            a pool's client unloads: true []
             deployed again: 2.2.224 of a/app
             """);
   }

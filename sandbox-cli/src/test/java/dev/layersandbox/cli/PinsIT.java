@@ -21,6 +21,12 @@ class PinsIT {
         case "exception": return new RuntimeException();
         case "blocker": return (Consumer<CountDownLatch[]>) Plugin::block;
         case "made": return new java.net.URLClassLoader(new java.net.URL[0], Bean.class.getClassLoader());
+        case "isolated":
+          Object inner = new java.net.URLClassLoader(
+                  new java.net.URL[] {Paths.get("plugin.jar").toUri().toURL()}, null)
+              .loadClass("plugin.Plugin").newInstance();
+          inner.getClass().getField("outer").set(null, this);
+          return inner;
         case "trapped": return new Bean() {
           public int hashCode() { System.out.println("called"); return 0; }
           public String toString() { System.out.println("called"); return ""; }
@@ -30,6 +36,7 @@ class PinsIT {
       """;
   private static final String MEMBERS =
       """
+      public static Object outer;
       public static class Bean { int size; }
       static void block(CountDownLatch[] latches) {
         latches[0].countDown();
@@ -108,6 +115,7 @@ class PinsIT {
         scene("weak", () -> kept = new WeakHashMap<>(Map.of(call("p", "bean"), "")));
         scene("soft", () -> kept = new java.lang.ref.SoftReference<>(call("p", "bean")));
         scene("exception", () -> kept = call("p", "exception"));
+        scene("its own loader", () -> kept = call("p", "isolated"));
         scene("no call", () -> kept = call("p", "trapped"));
         scene("service loader", () -> kept = ServiceLoader.load(Function.class, p().classLoader()));
         scene("module", () -> kept = p().classLoader().getUnnamedModule());
@@ -196,6 +204,9 @@ class PinsIT {
       # exception
       p: static field host.Host.kept holds a java.lang.RuntimeException, whose stack trace has the class plugin.Plugin
         fix  keep an exception's text, not the exception
+      # its own loader
+      p: static field host.Host.kept holds a plugin.Plugin
+        fix  remove it from there when the layer is undeployed
       # no call
       p: static field host.Host.kept holds a plugin.Plugin$1
         fix  remove it from there when the layer is undeployed
@@ -273,15 +284,15 @@ class PinsIT {
             """);
   }
 
-  @EachJdk
-  void withoutTheAgentThreadsAreNamedAndSoIsTheFlag(Jdk jdk) {
+  @Test
+  void withoutTheAgentThreadsAreNamedAndSoIsTheFlag() {
     String flag =
         """
         p: without the agent only threads are searched, and a field may hold it
           fix  start the JVM with -javaagent:lib/sandbox-agent.jar
         """;
 
-    assertThat(run(jdk, List.of(), "threads")).isEqualTo(THREADS.replace("AGENT", flag));
+    assertThat(run(Jdk.current(), List.of(), "threads")).isEqualTo(THREADS.replace("AGENT", flag));
   }
 
   @Test

@@ -1,13 +1,14 @@
 package dev.layersandbox.layers.pins;
 
 import dev.layersandbox.layers.loader.Lineage;
+import dev.layersandbox.layers.retire.Leftovers;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** What belongs to a retired layer: all that comes from its loaders, or from loaders below them. */
+/** What belongs to a retired layer: all from its loaders, those below them and those it made. */
 final class Target {
   private final List<ClassLoader> loaders;
   private final String namePrefix;
@@ -43,6 +44,7 @@ final class Target {
     if (answer == null) {
       answer =
           loaders.stream().anyMatch(own -> Lineage.includes(loader, own))
+              || Leftovers.haveOneOwner(loader, loaders.get(0))
               || hasLoader(loader.getClass().getClassLoader());
       known.put(loader, answer);
     }

@@ -39,6 +39,12 @@ public final class Leftovers {
     loaders.forEach(loader -> Owners.LOADERS.put(loader, ledger));
   }
 
+  /** Whether both loaders are one layer's own, or were made by its code. */
+  public static boolean haveOneOwner(ClassLoader one, ClassLoader other) {
+    Ledger owner = Owners.definerOf(one);
+    return owner != null && owner == Owners.definerOf(other);
+  }
+
   /** Makes a thread that the host is about to start for the layer one of the layer's own. */
   public void adopt(Thread thread) {
     if (!thread.isAlive() && Owners.MADE.get(thread) == null) {
