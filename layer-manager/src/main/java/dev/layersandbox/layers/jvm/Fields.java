@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * so drop it after use. Not thread safe.
  */
 public final class Fields {
-  private final Map<Class<?>, List<Slot>> slots = new IdentityHashMap<>();
+  private final IdentityHashMap<Class<?>, List<Slot>> slots = new IdentityHashMap<>();
   private final MethodHandle declaredFields;
   private final MethodHandle instanceOffset;
   private final MethodHandle staticOffset;

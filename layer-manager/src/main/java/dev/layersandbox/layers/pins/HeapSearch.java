@@ -12,7 +12,6 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
@@ -33,7 +32,7 @@ final class HeapSearch {
   private final Findings findings;
   private final Set<Object> seen = Collections.newSetFromMap(new IdentityHashMap<>());
   private final Set<Step> holders = Collections.newSetFromMap(new IdentityHashMap<>());
-  private final Map<Class<?>, List<Slot>> layouts = new IdentityHashMap<>();
+  private final IdentityHashMap<Class<?>, List<Slot>> layouts = new IdentityHashMap<>();
   private final Queue<Step> queue = new ArrayDeque<>();
   private final List<Step> softlyHeld = new ArrayList<>();
   private final long deadline = System.nanoTime() + TimeUnit.SECONDS.toNanos(MOST_SECONDS);

@@ -4,7 +4,6 @@ import dev.layersandbox.layers.loader.Lineage;
 import dev.layersandbox.layers.retire.Leftovers;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -12,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 final class Target {
   private final List<ClassLoader> loaders;
   private final String namePrefix;
-  private final Map<ClassLoader, Boolean> known = new IdentityHashMap<>();
+  private final IdentityHashMap<ClassLoader, Boolean> known = new IdentityHashMap<>();
 
   Target(List<ClassLoader> loaders) {
     this.loaders = loaders;
