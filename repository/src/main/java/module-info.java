@@ -2,6 +2,7 @@
 @org.jspecify.annotations.NullMarked
 module dev.layersandbox.repository {
   requires jakarta.json;
+  requires static org.apache.commons.compress;
   requires static org.jspecify;
 
   exports dev.layersandbox.repository;
