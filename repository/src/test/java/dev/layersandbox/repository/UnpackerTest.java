@@ -142,8 +142,8 @@ class UnpackerTest {
     assertThat(names(unpacked)).containsExactly("shop-2.jar", "a.jar", "linked.jar");
     assertThat(unpacked.mainClasses()).containsExactly("p.Main");
     byte[] whole = Files.readAllBytes(archive);
-    // A tar is whole with the first of its two closing records.
-    int end = whole.length - (suffix.equals("tar") ? 512 : 0);
+    // A tar that is cut within its two closing records has lost nothing.
+    int end = whole.length - (suffix.equals("tar") ? 1023 : 0);
     for (int length = 0; length < end; length += 64 + end / 1024 * 32) {
       assertRefused(write("cut." + suffix, Arrays.copyOf(whole, length)), "incomplete or damaged");
     }

@@ -14,7 +14,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
 @Command(
     name = "sandbox",
     description = "Runs Java modules and ordinary jars in isolated layers.",
-    subcommands = {RunCommand.class, RepoCommand.class},
+    subcommands = {RunCommand.class, ServeCommand.class, RepoCommand.class},
     versionProvider = Main.BuildVersion.class)
 public final class Main {
   static final int FOUND_SOMETHING = 1;
@@ -72,7 +72,7 @@ public final class Main {
             })
         .setExecutionExceptionHandler(
             (e, command, parsed) -> {
-              if (!(e instanceof RepositoryException)) {
+              if (!(e instanceof RepositoryException || e instanceof LayerException)) {
                 throw e;
               }
               System.err.println(e.getMessage());

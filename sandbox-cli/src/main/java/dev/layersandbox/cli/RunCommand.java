@@ -2,9 +2,7 @@ package dev.layersandbox.cli;
 
 import dev.layersandbox.layers.tooling.Launch;
 import dev.layersandbox.layers.tooling.RunRequest;
-import dev.layersandbox.repository.Repository;
 import java.nio.file.Path;
-import java.nio.file.Paths;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -126,15 +124,10 @@ final class RunCommand {
     RunRequest request = command.request(arguments);
     PolicyFlags.apply(parser.getParseResult(), request);
 
-    Path lib = Paths.get(System.getProperty("java.class.path")).toAbsolutePath().resolveSibling("");
-    request.input(lib);
-    request.input(lib.resolveSibling("bin/sandbox"));
-    List<Repository> defaults = new ArrayList<>(List.of(Repository.defaultStore()));
-    String samples = System.getenv("SANDBOX_SAMPLES");
-    if (samples != null) {
-      defaults.add(Repository.at(Paths.get(samples)));
+    for (Path file : Installation.files()) {
+      request.input(file);
     }
-    Launch launch = new Launch(request, defaults, System.err::println);
+    Launch launch = new Launch(request, Installation.repositories(), System.err::println);
     SecondJvm.runIfNeeded(arguments, launch);
     arguments.files.forEach(request::input);
     return new Application(launch, arguments.rest);

@@ -12,7 +12,7 @@ import java.util.Map;
 import java.util.StringTokenizer;
 import java.util.stream.Collectors;
 
-/** Repeats a run in a new JVM when it needs options that this one was started without. */
+/** Repeats a command in a new JVM when it needs options that this one was started without. */
 final class SecondJvm {
   private static final int KILLED = 137;
 
@@ -50,14 +50,7 @@ final class SecondJvm {
 
   /** If a second JVM is needed, waits for it and exits with its status. */
   static void runIfNeeded(RunArguments arguments, Launch launch) {
-    String argumentFiles = System.clearProperty(MARK);
-    if (argumentFiles != null) {
-      for (StringTokenizer names = new StringTokenizer(argumentFiles, "\n");
-          names.hasMoreTokens(); ) {
-        arguments.files.add(Paths.get(names.nextToken()));
-      }
-      // If the first JVM is killed outright it cannot pass that on.
-      ProcessHandle.current().parent().ifPresent(SecondJvm::endWith);
+    if (isThisOne(arguments.files)) {
       return;
     }
     List<String> options = new ArrayList<>(arguments.jvmOptions);
@@ -71,13 +64,31 @@ final class SecondJvm {
     }
     options.addAll(launch.missingJvmOptions());
     if (!options.isEmpty()) {
-      options.add(
-          "-D"
-              + MARK
-              + "="
-              + arguments.files.stream().map(Path::toString).collect(Collectors.joining("\n")));
-      System.exit(run(options, arguments.forSecondJvm));
+      List<String> words = new ArrayList<>(List.of("run"));
+      words.addAll(arguments.forSecondJvm);
+      System.exit(run(options, arguments.files, words));
     }
+  }
+
+  /** The same for any other command, whose words are repeated as they are. */
+  static void runIfNeeded(List<String> options, List<String> words) {
+    if (!isThisOne(new ArrayList<>()) && !options.isEmpty()) {
+      System.exit(run(options, List.of(), words));
+    }
+  }
+
+  /** If this is the second JVM, adds the argument files of the first and ties itself to it. */
+  private static boolean isThisOne(List<Path> argumentFiles) {
+    String marked = System.clearProperty(MARK);
+    if (marked == null) {
+      return false;
+    }
+    for (StringTokenizer names = new StringTokenizer(marked, "\n"); names.hasMoreTokens(); ) {
+      argumentFiles.add(Paths.get(names.nextToken()));
+    }
+    // If the first JVM is killed outright it cannot pass that on.
+    ProcessHandle.current().parent().ifPresent(SecondJvm::endWith);
+    return true;
   }
 
   @SuppressWarnings("FutureReturnValueIgnored") // There is nobody left to tell.
@@ -85,12 +96,17 @@ final class SecondJvm {
     first.onExit().thenRun(() -> Runtime.getRuntime().halt(KILLED));
   }
 
-  private static int run(List<String> options, List<String> words) {
+  private static int run(List<String> options, List<Path> argumentFiles, List<String> words) {
     List<String> command = new ArrayList<>();
     command.add(Paths.get(System.getProperty("java.home"), "bin", "java").toString());
     command.addAll(ManagementFactory.getRuntimeMXBean().getInputArguments());
     command.addAll(options);
-    command.addAll(List.of("-jar", System.getProperty("java.class.path"), "run"));
+    command.add(
+        "-D"
+            + MARK
+            + "="
+            + argumentFiles.stream().map(Path::toString).collect(Collectors.joining("\n")));
+    command.addAll(List.of("-jar", System.getProperty("java.class.path")));
     command.addAll(words);
     try {
       Process jvm = new ProcessBuilder(command).inheritIO().start();

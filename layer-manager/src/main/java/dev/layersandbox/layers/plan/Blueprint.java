@@ -8,6 +8,7 @@ import dev.layersandbox.repository.Repository;
 import java.nio.file.Path;
 import java.nio.file.Paths;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -43,10 +44,13 @@ public final class Blueprint {
   public static List<Blueprint> of(ConfigurationFile file, Path path, List<Repository> others) {
     List<Repository> searched = repositories(file.repositories);
     searched.addAll(others);
+    List<Path> inputs = new ArrayList<>(List.of(path.toAbsolutePath()));
+    file.watches.forEach(watch -> inputs.add(watch.directory));
     List<Blueprint> blueprints = new ArrayList<>();
     for (LayerDefinition.Builder layer : file.layers.values()) {
       blueprints.add(
-          new Blueprint(layer.build(), searched, originOf(path), List.of(path.toAbsolutePath())));
+          new Blueprint(
+              layer.build(), searched, originOf(path), Collections.unmodifiableList(inputs)));
     }
     return blueprints;
   }

@@ -90,6 +90,11 @@ public final class Domain {
     Threads.giveMain(alone);
   }
 
+  /** Gives this layer a thread that is about to start. The caller's limits hold there too. */
+  public void adopt(Thread thread) {
+    Threads.give(thread, alone.and(Callers.context()));
+  }
+
   /**
    * Judges reading from one of this layer's open jars, which involves no file operation. An
    * unrelated layer can get at the loader through a thread's context class loader.

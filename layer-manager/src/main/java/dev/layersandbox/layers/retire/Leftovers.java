@@ -3,6 +3,7 @@ package dev.layersandbox.layers.retire;
 import dev.layersandbox.layers.policy.Domain;
 import dev.layersandbox.layers.policy.GovernedLoader;
 import dev.layersandbox.layers.retire.Ledger.Step;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Properties;
@@ -19,6 +20,7 @@ public final class Leftovers {
   private final Ledger ledger;
   private final List<GovernedLoader> loaders;
   private final boolean recorded;
+  private volatile Duration timeForHooks = Duration.ofSeconds(5);
 
   /** Starts recording for a layer, before any of its code runs. */
   public Leftovers(String name, Domain domain, ClassLoader app, ClassLoader platform) {
@@ -52,6 +54,10 @@ public final class Leftovers {
     }
   }
 
+  public void giveShutdownHooks(Duration time) {
+    timeForHooks = time;
+  }
+
   /**
    * Runs the layer's shutdown hooks, ends its executors, timers and threads, and frees its ports
    * and locks. Its classes stay usable, but it can no longer end the JVM.
@@ -60,7 +66,7 @@ public final class Leftovers {
     Attempts attempts = new Attempts(name, domain, loaders.get(0), warnings);
     ledger.stopped = true;
     if (recorded) {
-      Stopping.stop(ledger, attempts);
+      Stopping.stop(ledger, attempts, timeForHooks.toMillis());
     } else {
       new PublicSearch(ledger, loaders, attempts).stopThreads();
     }

@@ -9,7 +9,6 @@ import java.util.List;
 
 /** Ends a layer's activity, from the gentlest means to the hardest. No thread is ever killed. */
 final class Stopping {
-  private static final long HOOKS_MILLIS = 5000;
   private static final long BEFORE_CLOSING_MILLIS = 100;
   private static final int ROUNDS = 20;
 
@@ -18,7 +17,7 @@ final class Stopping {
 
   private Stopping() {}
 
-  static void stop(Ledger layer, Attempts attempts) {
+  static void stop(Ledger layer, Attempts attempts, long hooksMillis) {
     List<Thread> hooks = new ArrayList<>();
     layer.drain(
         Step.SHUTDOWN_HOOKS,
@@ -27,7 +26,7 @@ final class Stopping {
           attempts.add(kind.action, () -> kind.undo.run(layer, parts));
         });
     attempts.runAll();
-    Attempts.await(hooks, HOOKS_MILLIS);
+    Attempts.await(hooks, hooksMillis);
 
     // Each round sees what the threads started or opened while they were being stopped.
     List<Thread> running = new ArrayList<>();

@@ -56,6 +56,13 @@ public final class Deployment implements AutoCloseable {
     return apply(deployed -> Change.deploying(wanted, deployed), check, false).layers;
   }
 
+  /** Loads layers that need no deployed one and lets them go, to throw what deploying would. */
+  public void rehearse(List<Blueprint> wanted) {
+    starter
+        .start(Planner.plan(wanted, Map.of(), List.of(), host), Map.of())
+        .forEach(RunningLayer::release);
+  }
+
   /** With {@code stopFirst}, the old layers are closed before any code of the new ones runs. */
   public Outcome replace(List<Blueprint> wanted, Consumer<RunningLayer> check, boolean stopFirst) {
     return apply(deployed -> Change.replacing(wanted, deployed), check, stopFirst);

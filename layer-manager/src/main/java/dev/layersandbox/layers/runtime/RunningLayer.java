@@ -62,6 +62,10 @@ public final class RunningLayer {
     return plan.name();
   }
 
+  public boolean actsAs(Domain other) {
+    return domain == other;
+  }
+
   public LoadedSide app() {
     return side(0);
   }

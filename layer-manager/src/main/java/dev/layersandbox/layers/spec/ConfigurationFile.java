@@ -17,7 +17,8 @@ import java.util.Objects;
  * A layer configuration, read strictly. Its layers are still builders, so flags can add to them.
  */
 public final class ConfigurationFile {
-  static final List<String> TOP_KEYS = List.of("$schema", "version", "repositories", "layers");
+  static final List<String> TOP_KEYS =
+      List.of("$schema", "version", "repositories", "layers", "watch");
   static final List<String> LAYER_KEYS = new ArrayList<>(LayerDefinition.Builder.LIST_KEYS);
   private static final int MAX_BYTES = 4 << 20;
 
@@ -29,6 +30,7 @@ public final class ConfigurationFile {
   public final List<Placed> repositories = new ArrayList<>();
 
   public final Map<String, LayerDefinition.Builder> layers = new LinkedHashMap<>();
+  public final List<Watch> watches = new ArrayList<>();
   private final Path base;
   private final Problems problems = new Problems();
 
@@ -38,10 +40,20 @@ public final class ConfigurationFile {
 
   /** Reads a file, or throws with every problem in it. */
   public static ConfigurationFile read(Path file) {
+    return read(file, true);
+  }
+
+  /** A server may start with no layer. */
+  public static ConfigurationFile readForServer(Path file) {
+    return read(file, false);
+  }
+
+  private static ConfigurationFile read(Path file, boolean needsLayer) {
     byte[] content = content(file);
     ConfigurationFile configuration =
         new ConfigurationFile(Objects.requireNonNull(file.toAbsolutePath().getParent()));
-    configuration.readTop(JsonNode.parse(content, file.toString(), configuration.problems));
+    configuration.readTop(
+        JsonNode.parse(content, file.toString(), configuration.problems), needsLayer);
     configuration.problems.throwIfAny();
     return configuration;
   }
@@ -70,7 +82,7 @@ public final class ConfigurationFile {
     }
   }
 
-  private void readTop(JsonNode root) {
+  private void readTop(JsonNode root, boolean needsLayer) {
     JsonShapes shapes = new JsonShapes(problems);
     Map<String, JsonNode> top = shapes.object(root, "a configuration", TOP_KEYS);
     JsonNode schema = top.get("$schema");
@@ -101,10 +113,40 @@ public final class ConfigurationFile {
                     place, () -> readLayer(new LayerDefinition.Builder(name, place), node));
               });
     }
-    if (layers.isEmpty() && problems.errorCount() == 0) {
+    JsonNode watch = top.get("watch");
+    if (watch != null) {
+      if (watch.kind != Event.START_ARRAY) {
+        shapes.wrong(watch, "\"watch\"", "a list of objects");
+      }
+      watch.items.forEach(item -> readWatch(item, shapes));
+    }
+    if (needsLayer && layers.isEmpty() && problems.errorCount() == 0) {
       problems
           .error(root.place, "the configuration has no layer")
           .fix("add \"layers\": { \"app\": { \"main\": \"module/class\" } }");
+    }
+  }
+
+  private void readWatch(JsonNode node, JsonShapes shapes) {
+    Map<String, JsonNode> members = shapes.object(node, "an item of \"watch\"", Watch.KEYS);
+    List<Placed> parents = new ArrayList<>();
+    JsonNode names = members.get("parents");
+    if (names != null) {
+      shapes.strings(names, "parents", name -> parents.add(new Placed(name.text, name.place)));
+    }
+    JsonNode policy = members.get("policy");
+    Grants grants = policy == null ? Grants.NONE : PolicyReader.read(policy, shapes, base);
+    JsonNode directory = members.get("directory");
+    if (directory != null) {
+      shapes.string(
+          directory,
+          "\"directory\"",
+          text ->
+              watches.add(new Watch(Entry.resolve(base, text.text), text.place, parents, grants)));
+    } else if (node.kind == Event.START_OBJECT) {
+      problems
+          .error(node.place, "an item of \"watch\" has no directory")
+          .fix("add \"directory\": \"plugins\"");
     }
   }
 

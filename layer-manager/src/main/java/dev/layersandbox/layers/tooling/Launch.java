@@ -36,12 +36,7 @@ public final class Launch {
 
   /** {@code defaults} are searched after the repositories that the request names. */
   public Launch(RunRequest request, List<Repository> defaults, Consumer<String> messages) {
-    if (!JvmAccess.hasAgent()) {
-      throw new Problem("", "the sandbox's agent is not running")
-          .fix(
-              "start with bin/sandbox or java -jar lib/sandbox.jar, on a JDK that has java.instrument")
-          .exception();
-    }
+    requireAgent();
     this.request = request;
     this.messages = messages;
     report = new RunReport(messages, request.learnedFile == null ? null : new Observations());
@@ -55,6 +50,15 @@ public final class Launch {
     mainLayer = request.layer.name;
     properties = request.layer.build().properties;
     refuseLauncherProperties();
+  }
+
+  static void requireAgent() {
+    if (!JvmAccess.hasAgent()) {
+      throw new Problem("", "the sandbox's agent is not running")
+          .fix(
+              "start with bin/sandbox or java -jar lib/sandbox.jar, on a JDK that has java.instrument")
+          .exception();
+    }
   }
 
   /** With these the JVM would do the sandbox's own job, before any layer exists. */
@@ -78,6 +82,10 @@ public final class Launch {
 
   /** Returns options that the JVM must be started with, and that this one lacks. */
   public List<String> missingJvmOptions() {
+    return missingJvmOptions(plan);
+  }
+
+  static List<String> missingJvmOptions(Plan plan) {
     List<String> options = new ArrayList<>();
     if (!plan.unresolvedJdkModules.isEmpty()) {
       options.add("--add-modules=" + String.join(",", plan.unresolvedJdkModules));

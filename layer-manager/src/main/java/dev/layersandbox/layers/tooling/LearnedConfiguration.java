@@ -17,6 +17,7 @@ import dev.layersandbox.layers.spec.LayerDefinition;
 import dev.layersandbox.layers.spec.Placed;
 import dev.layersandbox.layers.spec.Problem;
 import dev.layersandbox.layers.spec.Right;
+import dev.layersandbox.layers.spec.Watch;
 import dev.layersandbox.repository.Artifact;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -34,6 +35,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 
 /**
  * Writes a run as a configuration: its layers as they were asked for, with the grants that they
@@ -83,6 +85,9 @@ final class LearnedConfiguration {
         request.namedRepositories(),
         directory -> path(Paths.get(directory.text)));
     top.put("layers", layers);
+    if (!request.watches.isEmpty()) {
+      top.put("watch", request.watches.stream().map(this::watch).collect(Collectors.toList()));
+    }
     Path staged =
         file.resolveSibling("." + file.getFileName() + "." + ProcessHandle.current().pid());
     try {
@@ -129,19 +134,33 @@ final class LearnedConfiguration {
       learned.put(Right.UNSAFE, Set.of(""));
     }
     Grants stated = request.statedPolicy(layer.name());
+    // A main layer has no caller to borrow from.
+    Map<String, Object> policy = policy(stated, learned, definition.main == null);
+    if (stated.all || !stated.library || !policy.isEmpty() || definition.main != null) {
+      json.put("policy", stated.all ? "all" : policy);
+    }
+    return json;
+  }
+
+  private Map<String, Object> watch(Watch watch) {
+    Map<String, Object> json = new LinkedHashMap<>();
+    json.put("directory", path(watch.directory));
+    put(json, "parents", watch.parents, parent -> parent.text);
+    json.put("policy", watch.policy.all ? "all" : policy(watch.policy, Map.of(), true));
+    return json;
+  }
+
+  private Map<String, Object> policy(
+      Grants stated, Map<Right, Set<String>> learned, boolean mayBorrow) {
     Map<String, Object> policy = side(stated::allowed, learned);
     Map<String, Object> deny = side(stated::denied, Map.of());
-    // A main layer has no caller to borrow from.
-    if (stated.library && !policy.isEmpty() && definition.main == null) {
+    if (stated.library && !policy.isEmpty() && mayBorrow) {
       policy.put("library", true);
     }
     if (!deny.isEmpty()) {
       policy.put("deny", deny);
     }
-    if (stated.all || !stated.library || !policy.isEmpty() || definition.main != null) {
-      json.put("policy", stated.all ? "all" : policy);
-    }
-    return json;
+    return policy;
   }
 
   /** The format has no module path, so what the run took from it is listed. */

@@ -9,6 +9,7 @@ import dev.layersandbox.layers.spec.Placed;
 import dev.layersandbox.layers.spec.Problem;
 import dev.layersandbox.layers.spec.Problems;
 import dev.layersandbox.layers.spec.Right;
+import dev.layersandbox.layers.spec.Watch;
 import java.io.File;
 import java.nio.file.Path;
 import java.nio.file.Paths;
@@ -28,6 +29,7 @@ public final class RunRequest {
   private final Map<String, LayerDefinition.Builder> layers = new LinkedHashMap<>();
   private final List<Placed> fileRepositories = new ArrayList<>();
   final List<Path> inputs = new ArrayList<>();
+  final List<Watch> watches = new ArrayList<>();
   @Nullable Path learnedFile;
   private final boolean configured;
   private final Problems problems = new Problems();
@@ -46,6 +48,10 @@ public final class RunRequest {
       ConfigurationFile file = ConfigurationFile.read(configuration);
       layers.putAll(file.layers);
       inputs.add(configuration);
+      watches.addAll(file.watches);
+      for (Watch watch : watches) {
+        inputs.add(watch.directory);
+      }
       fileRepositories.addAll(file.repositories);
       layer = choose(configuration, layerName);
     }

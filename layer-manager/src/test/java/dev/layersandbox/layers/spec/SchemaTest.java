@@ -34,6 +34,7 @@ class SchemaTest {
     assertThat(keys("")).containsExactlyInAnyOrderElementsOf(ConfigurationFile.TOP_KEYS);
     assertThat(keys("/definitions/layer"))
         .containsExactlyInAnyOrderElementsOf(ConfigurationFile.LAYER_KEYS);
+    assertThat(keys("/definitions/watch")).isEqualTo(Watch.KEYS);
     assertThat(keys("/definitions/deny")).isEqualTo(rights);
     assertThat(keys("/definitions/policy"))
         .containsAll(rights)
@@ -65,6 +66,9 @@ class SchemaTest {
       strings = {
         "{}",
         "{'layers':{}}",
+        "{'layers':{'a':{}},'watch':'plugins'}",
+        "{'layers':{'a':{}},'watch':[{'parents':['a']}]}",
+        "{'layers':{'a':{}},'watch':[{'directory':'d','main':'m'}]}",
         "{'version':2,'layers':{'a':{}}}",
         "{'layers':{'a/b':{}}}",
         "{'layers':{'a':{'module':[]}}}",

@@ -1,0 +1,77 @@
+package dev.layersandbox.layers.tooling;
+
+import dev.layersandbox.layers.plan.Blueprint;
+import dev.layersandbox.layers.spec.LayerDefinition;
+import dev.layersandbox.layers.spec.Main;
+import dev.layersandbox.layers.spec.Problem;
+import dev.layersandbox.repository.Artifact;
+import dev.layersandbox.repository.Repository;
+import dev.layersandbox.repository.Unpacked;
+import dev.layersandbox.repository.Unpacker;
+import java.io.File;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.Stream;
+
+/**
+ * The server's private copies of what is dropped, so that overwriting disturbs no running layer.
+ */
+final class Staging implements AutoCloseable {
+  final Path root;
+  private final List<Repository> repositories;
+  private long copies;
+
+  Staging(List<Repository> repositories) {
+    this.repositories = repositories;
+    try {
+      root = Files.createTempDirectory("sandbox-serve-");
+    } catch (IOException e) {
+      throw new Problem("", "no temp directory can be made (" + e + ")")
+          .fix("name a writable one with -J-Djava.io.tmpdir=DIR")
+          .exception();
+    }
+  }
+
+  Path newDirectory() throws IOException {
+    return Files.createDirectories(root.resolve(String.valueOf(++copies)));
+  }
+
+  /** Only code and the main class come from the file. Parents and rights are the directory's. */
+  Blueprint stage(Path file, LayerDefinition.Builder layer, Path directory) {
+    Unpacked code = Unpacker.unpack(file, directory);
+    for (Path entry : code.entries()) {
+      layer.add(code.isModular() ? "modules" : "classpath", entry.toString(), directory, "");
+    }
+    List<String> mains = code.mainClasses();
+    if (mains.size() > 1) {
+      throw new Problem("", "several of its jars have a main class")
+          .with("found", String.join(", ", mains))
+          .fix("name it after the application's jar, or put only that jar at its top")
+          .exception();
+    }
+    for (String main : mains) {
+      layer.main =
+          code.isModular()
+              ? Main.ofModule(Artifact.read(code.entries().get(0)).name() + "/" + main, "")
+              : Main.ofClass(main, "");
+    }
+    return new Blueprint(layer.build(), repositories);
+  }
+
+  static void delete(Path directory) {
+    try (Stream<Path> all = Files.walk(directory)) {
+      all.sorted(Comparator.reverseOrder()).map(Path::toFile).forEach(File::delete);
+    } catch (IOException | UncheckedIOException undeletable) {
+      // It stays, like any temp file that its owner cannot remove.
+    }
+  }
+
+  @Override
+  public void close() {
+    delete(root);
+  }
+}

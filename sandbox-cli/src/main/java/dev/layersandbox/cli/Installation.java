@@ -1,0 +1,28 @@
+package dev.layersandbox.cli;
+
+import dev.layersandbox.repository.Repository;
+import java.nio.file.Path;
+import java.nio.file.Paths;
+import java.util.ArrayList;
+import java.util.List;
+
+/** What the running launcher brings to every command that starts layers. */
+final class Installation {
+  private Installation() {}
+
+  /** Returns the launcher's own files, which layers may not change. */
+  static List<Path> files() {
+    Path lib = Paths.get(System.getProperty("java.class.path")).toAbsolutePath().resolveSibling("");
+    return List.of(lib, lib.resolveSibling("bin/sandbox"));
+  }
+
+  /** Returns the repositories that are searched last. */
+  static List<Repository> repositories() {
+    List<Repository> defaults = new ArrayList<>(List.of(Repository.defaultStore()));
+    String samples = System.getenv("SANDBOX_SAMPLES");
+    if (samples != null) {
+      defaults.add(Repository.at(Paths.get(samples)));
+    }
+    return defaults;
+  }
+}
