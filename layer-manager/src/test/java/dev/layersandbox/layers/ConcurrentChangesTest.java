@@ -124,7 +124,7 @@ class ConcurrentChangesTest extends Plugins {
       } catch (IllegalStateException retiredMeanwhile) {
         assertThat(retiredMeanwhile).hasMessageEndingWith(" is closed");
       }
-      Thread.yield();
+      java.util.concurrent.locks.LockSupport.parkNanos(10_000);
     }
   }
 

@@ -12,7 +12,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Future;
-import java.util.concurrent.atomic.AtomicReference;
 import javax.management.JMX;
 import javax.management.MBeanServer;
 import javax.management.ObjectName;
@@ -22,6 +21,9 @@ import jdk.jfr.consumer.RecordingFile;
 import org.junit.jupiter.api.Test;
 
 class EventsTest extends Plugins {
+  @SuppressWarnings("UnusedVariable") // It only holds.
+  private ClassLoader kept;
+
   private final MBeanServer server = ManagementFactory.getPlatformMBeanServer();
 
   @Test
@@ -119,8 +121,7 @@ class EventsTest extends Plugins {
     ObjectName name = new ObjectName("dev.layersandbox:type=LayerManager,name=figures");
     LayerManagerMXBean bean = JMX.newMXBeanProxy(server, name, LayerManagerMXBean.class);
     manager.deploy(spec("base", "b"));
-    AtomicReference<ClassLoader> kept =
-        new AtomicReference<>(manager.deploy(spec("en", "v1", "base")).classLoader());
+    kept = manager.deploy(spec("en", "v1", "base")).classLoader();
     Retirement old = manager.replace(spec("en", "v2", "base")).retirement();
     Greeter greeter = manager.service("en", Greeter.class);
     greeter.greet("late");
@@ -144,7 +145,7 @@ class EventsTest extends Plugins {
         .containsExactly(2L, 1L, 0L, 0L);
     assertThat(bean.getRetiredButLoaded()).isEqualTo(Map.of("en", 1));
 
-    kept.set(null);
+    kept = null;
     pause.resume();
     result(call);
     assertThat(old.awaitUnloaded(LONG)).isTrue();

@@ -9,10 +9,12 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Future;
-import java.util.concurrent.atomic.AtomicReference;
 import org.junit.jupiter.api.Test;
 
 class UndeployTest extends Plugins {
+  @SuppressWarnings("UnusedVariable") // It only holds.
+  private ClassLoader kept;
+
   @Test
   void layerIsClosedOnReturnAndUnloadsWhileTheHostKeepsItsHandles() {
     Layer layer = manager.deploy(spec("en", "v1"));
@@ -34,13 +36,12 @@ class UndeployTest extends Plugins {
 
   @Test
   void loaderThatTheHostKeepsIsNotUnloaded() {
-    AtomicReference<ClassLoader> kept =
-        new AtomicReference<>(manager.deploy(spec("en", "v1")).classLoader());
+    kept = manager.deploy(spec("en", "v1")).classLoader();
     Retirement gone = manager.undeploy("en");
 
     assertThat(gone.awaitUnloaded(Duration.ofMillis(200))).isFalse();
     assertThat(gone.pins()).isNotEmpty();
-    kept.set(null);
+    kept = null;
     assertThat(gone.awaitUnloaded(LONG)).isTrue();
   }
 

@@ -29,7 +29,7 @@ public final class OpenJars {
   private final Map<List<?>, Jar> byContent = new HashMap<>();
 
   /** Lets a plan be loaded again after its files have changed. */
-  private final Map<Artifact, Jar> byArtifact = new IdentityHashMap<>();
+  private final IdentityHashMap<Artifact, Jar> byArtifact = new IdentityHashMap<>();
 
   public OpenJars(boolean copying) {
     this.copying = copying;

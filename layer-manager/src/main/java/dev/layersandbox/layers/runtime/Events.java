@@ -11,7 +11,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.atomic.AtomicLongArray;
 import java.util.function.Consumer;
 
 /**
@@ -21,7 +20,7 @@ import java.util.function.Consumer;
 public final class Events implements Observer {
   private final List<Consumer<LayerEvent>> listeners;
   private final Consumer<String> warnings;
-  private final AtomicLongArray counts = new AtomicLongArray(LayerEvent.Kind.values().length);
+  private final Map<LayerEvent.Kind, Long> counts = new ConcurrentHashMap<>();
 
   /** How many retired layers of each name are not collected yet. */
   private final Map<String, Integer> lingering = new ConcurrentHashMap<>();
@@ -75,7 +74,7 @@ public final class Events implements Observer {
   }
 
   private void publish(LayerEvent event) {
-    counts.incrementAndGet(event.kind().ordinal());
+    counts.merge(event.kind(), 1L, Long::sum);
     deliver(FlightEvents::commit, event);
     deliver(logged -> logger().log(System.Logger.Level.DEBUG, logged::toString), event);
     listeners.forEach(listener -> deliver(listener, event));
@@ -90,7 +89,7 @@ public final class Events implements Observer {
   }
 
   long count(LayerEvent.Kind kind) {
-    return counts.get(kind.ordinal());
+    return counts.getOrDefault(kind, 0L);
   }
 
   Map<String, Integer> lingering() {
