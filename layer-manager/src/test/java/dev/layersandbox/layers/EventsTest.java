@@ -54,8 +54,7 @@ class EventsTest extends Plugins {
     manager.deploy(spec("en", "v1"));
     manager.undeploy("en");
 
-    System.gc();
-    await(unloaded);
+    collectUntil(() -> unloaded.getCount() == 0);
   }
 
   @Test

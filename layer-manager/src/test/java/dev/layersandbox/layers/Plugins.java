@@ -17,6 +17,7 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.function.BooleanSupplier;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.io.TempDir;
@@ -156,6 +157,15 @@ abstract class Plugins {
     } catch (InterruptedException e) {
       throw new IllegalStateException("interrupted", e);
     }
+  }
+
+  /** A thread that has just ended may hold a layer through one more collection. */
+  static void collectUntil(BooleanSupplier done) {
+    for (int round = 0; round < 100 && !done.getAsBoolean(); round++) {
+      System.gc();
+      java.util.concurrent.locks.LockSupport.parkNanos(20_000_000);
+    }
+    assertThat(done.getAsBoolean()).isTrue();
   }
 
   static <T> T result(Future<T> future) throws Exception {

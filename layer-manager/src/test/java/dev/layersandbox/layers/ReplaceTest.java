@@ -85,8 +85,7 @@ class ReplaceTest extends Plugins {
     Throwable failure =
         org.assertj.core.api.Assertions.catchThrowable(() -> manager.replace(spec("en", "v2")));
 
-    System.gc();
-    assertThat(broken.get().get()).isNull();
+    collectUntil(() -> broken.get().get() == null);
     assertThat(failure)
         .isInstanceOf(LayerException.class)
         .hasMessageStartingWith(
