@@ -15,6 +15,7 @@
     <module>layer-manager</module>
     <module>module-info-samples</module>
     <module>sandbox-cli</module>
+    <module>benchmarks</module>
   </modules>
 
   <properties>

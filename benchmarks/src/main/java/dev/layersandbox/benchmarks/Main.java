@@ -1,0 +1,22 @@
+package dev.layersandbox.benchmarks;
+
+import dev.layersandbox.benchmarks.soak.Soak;
+import java.nio.file.Path;
+
+/** Runs one benchmark. Exits 0 if it met its targets, 1 if not, and 2 if it was not understood. */
+public final class Main {
+  private static final int FULL_SOAK = 10_000;
+
+  private Main() {}
+
+  public static void main(String[] args) throws Exception {
+    if (!String.join(" ", args).matches("soak( [1-9][0-9]{1,8})?( --leak)?")) {
+      System.err.println("usage: benchmarks/run soak [CYCLES] [--leak]   (10 cycles or more)");
+      System.exit(2);
+    }
+    boolean leak = args[args.length - 1].equals("--leak");
+    int cycles = args.length > (leak ? 2 : 1) ? Integer.parseInt(args[1]) : FULL_SOAK;
+    Path jar = Path.of(Main.class.getProtectionDomain().getCodeSource().getLocation().toURI());
+    System.exit(Soak.run(jar, cycles, leak) ? 0 : 1);
+  }
+}
