@@ -118,6 +118,11 @@ final class LeakRig {
           return type.cast(java.lang.reflect.Proxy.newProxyInstance(
               Main.class.getClassLoader(), new Class<?>[] {type}, (proxy, method, arguments) -> null));
         }
+        public static class Dice extends SecureRandomSpi {
+          protected void engineSetSeed(byte[] seed) { }
+          protected void engineNextBytes(byte[] bytes) { }
+          protected byte[] engineGenerateSeed(int size) { return new byte[size]; }
+        }
         public interface GaugeMBean extends java.rmi.Remote { int getSize() throws IOException; }
         public static class Gauge implements GaugeMBean { public int getSize() { return 1; } }
         CASES

@@ -10,6 +10,7 @@ import dev.layersandbox.layers.retire.Ledger.Kind;
 import dev.layersandbox.layers.retire.Ledger.Step;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodType;
+import java.lang.ref.Reference;
 import java.net.URLClassLoader;
 import java.util.ArrayList;
 import java.util.List;
@@ -111,15 +112,24 @@ final class CacheHooks {
                 && (layer.defines(Internals.run(entry, "classValueOrNull"))
                     || layer.defines(Internals.optional(entry, "value")));
     synchronized (table) {
-      // Asking for the size drops the entries of collected keys.
-      if (!((Map<?, ?>) table).isEmpty()) {
-        ((Map<?, ?>) table).values().removeIf(isLayers);
-      }
+      ((Map<?, ?>) table).values().removeIf(isLayers);
+      dropValuesOfCollectedKeys(table);
       Object[] cache = Internals.get(table, "cacheArray");
       for (int i = 0; i < cache.length; i++) {
         if (cache[i] != null
             && (isLayers.test(cache[i]) || !Internals.<Boolean>call(cache[i], "isLive"))) {
           cache[i] = Internals.get(entries, "DEAD_ENTRY");
+        }
+      }
+    }
+  }
+
+  /** A weak map hides such a value at once, but holds it until it is next used. */
+  private static void dropValuesOfCollectedKeys(Object weakMap) {
+    for (Object bucket : Internals.<Object[]>get(weakMap, "table")) {
+      for (Object entry = bucket; entry != null; entry = Internals.optional(entry, "next")) {
+        if (((Reference<?>) entry).get() == null) {
+          Internals.set(entry, "value", null);
         }
       }
     }

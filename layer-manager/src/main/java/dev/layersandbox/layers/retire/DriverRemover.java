@@ -8,10 +8,10 @@ import java.util.concurrent.Callable;
 import java.util.function.Predicate;
 
 /** Works only as the copy that {@link PublicSearch} defines below a layer's loader. */
-public final class DriverRemover implements Callable<Integer> {
+final class DriverRemover implements Callable<Integer> {
   private final Predicate<Object> isLayers;
 
-  public DriverRemover(Predicate<Object> isLayers) {
+  DriverRemover(Predicate<Object> isLayers) {
     this.isLayers = isLayers;
   }
 

@@ -1,13 +1,17 @@
 package dev.layersandbox.layers.retire;
 
 import static dev.layersandbox.layers.jvm.Hook.on;
+import static dev.layersandbox.layers.retire.Recording.owned;
 import static dev.layersandbox.layers.retire.Recording.quietly;
 
+import dev.layersandbox.layers.jvm.Call;
 import dev.layersandbox.layers.jvm.Hook;
 import dev.layersandbox.layers.retire.Ledger.Kind;
 import dev.layersandbox.layers.retire.Ledger.Step;
+import java.lang.ref.Cleaner;
 import java.lang.reflect.Field;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.Future;
@@ -29,11 +33,27 @@ final class ExecutorHooks {
     "jdk.internal.net.http.HttpClient"
   };
 
+  /** The JDK's tasks that wrap another, and the field that has it. */
+  private static final Map<String, String> WRAPPERS =
+      Map.of(
+          CONCURRENT + "FutureTask", "callable",
+          CONCURRENT + "Executors$RunnableAdapter", "task",
+          CONCURRENT + "CompletableFuture$TaskSubmitter", "action",
+          CONCURRENT + "CompletableFuture$AsyncRun", "fn",
+          CONCURRENT + "CompletableFuture$AsyncSupply", "fn");
+
   private static final Kind EXECUTOR =
       new Kind(
           Step.WORK,
           "shut down an executor",
           (owner, parts) -> shutDown((ExecutorService) parts[0], owner));
+
+  /** A cleaner holds the pool, and so the layer's thread factory, while the layer holds this. */
+  private static final Kind SELF_CLOSING =
+      new Kind(
+          Step.WORK,
+          "shut down an executor",
+          (owner, parts) -> Internals.<Cleaner.Cleanable>get(parts[0], "cleanable").clean());
 
   private static final Kind TASK =
       new Kind(
@@ -54,6 +74,9 @@ final class ExecutorHooks {
                 CONCURRENT + "ScheduledThreadPoolExecutor",
                 "schedule scheduleAtFixedRate scheduleWithFixedDelay")
             .after(quietly(c -> scheduled(c.receiver(), c.argument(0), c.result()))),
+        on(CONCURRENT + "Executors$AutoShutdownDelegatedExecutorService", "<init>")
+            .since(21)
+            .after(owned(SELF_CLOSING, Call::receiver, FACTORIES)),
         on(CONCURRENT + "ForkJoinPool", "scheduleDelayedTask")
             .since(25)
             .after(quietly(c -> scheduledOnForkJoin(c.receiver(), c.argument(0)))));
@@ -81,12 +104,19 @@ final class ExecutorHooks {
 
   /** Servers schedule a time-out for every request, so the task's class decides, not the stack. */
   private static void scheduled(Object pool, @Nullable Object task, @Nullable Object future) {
-    boolean isDelayed = Internals.isA(task, CONCURRENT + "CompletableFuture$TaskSubmitter");
-    Ledger owner =
-        Owners.definerOf(task != null && isDelayed ? Internals.optional(task, "action") : task);
+    Ledger owner = authorOf(task);
     if (owner != null && future != null && Owners.MADE.get(pool) != owner) {
       owner.record(TASK, future, pool);
     }
+  }
+
+  /** Returns the layer whose code a task is, looking through the JDK's wrappers. */
+  static @Nullable Ledger authorOf(@Nullable Object task) {
+    if (task == null || task.getClass().getClassLoader() != null) {
+      return Owners.definerOf(task);
+    }
+    String field = WRAPPERS.get(task.getClass().getName());
+    return field == null ? null : authorOf(Internals.optional(task, field));
   }
 
   private static void cancel(Future<?> task, Object pool) {
@@ -98,14 +128,17 @@ final class ExecutorHooks {
 
   private static void shutDown(ExecutorService executor, Ledger owner) throws Exception {
     boolean isPerTask = Internals.isA(executor, CONCURRENT + "ThreadPerTaskExecutor");
-    if (executor instanceof ThreadPoolExecutor
-        || executor instanceof ForkJoinPool
-        || isPerTask
-        || hasOwnThread(executor, owner)) {
+    if (executor instanceof ThreadPoolExecutor || executor instanceof ForkJoinPool || isPerTask) {
       for (Runnable neverRun : executor.shutdownNow()) {
         if (neverRun instanceof Future) {
           ((Future<?>) neverRun).cancel(false);
         }
+      }
+    } else if (hasOwnThread(executor, owner)) {
+      try {
+        executor.shutdownNow();
+      } catch (UnsupportedOperationException endsByItself) {
+        // If it does not, its thread is reported.
       }
     }
     if (isPerTask) {

@@ -57,6 +57,10 @@ final class Internals {
     return find(name).filter(type -> !Internals.<Boolean>call(UNSAFE, "shouldBeInitialized", type));
   }
 
+  static void initialiseIfPresent(String name) {
+    find(name).ifPresent(type -> run(UNSAFE, "ensureClassInitialized", type));
+  }
+
   /** Whether the object is of exactly this class of the bootstrap loader. */
   static boolean isA(@Nullable Object object, String className) {
     return object != null

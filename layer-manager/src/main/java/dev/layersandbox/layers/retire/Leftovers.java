@@ -84,7 +84,7 @@ public final class Leftovers {
       new PublicSearch(ledger, loaders, attempts).undo();
     }
     all.forEach(ResourceBundle::clearCache);
-    removeProperties(attempts);
+    attempts.now("remove its system properties", () -> removeProperties(attempts));
     attempts.runAll();
     String failure = Recording.takeFailure();
     if (failure != null) {

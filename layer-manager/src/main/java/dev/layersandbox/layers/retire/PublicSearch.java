@@ -5,6 +5,7 @@ import dev.layersandbox.layers.retire.Ledger.Step;
 import java.beans.Introspector;
 import java.io.IOException;
 import java.io.InputStream;
+import java.lang.reflect.Constructor;
 import java.net.JarURLConnection;
 import java.net.URL;
 import java.nio.file.Files;
@@ -110,7 +111,9 @@ final class PublicSearch {
         copy = new ChildLoader(loader).define(in.readAllBytes());
       }
       Predicate<Object> isLayers = layer::defines;
-      ((Callable<?>) copy.getConstructor(Predicate.class).newInstance(isLayers)).call();
+      Constructor<?> constructor = copy.getDeclaredConstructor(Predicate.class);
+      constructor.setAccessible(true);
+      ((Callable<?>) constructor.newInstance(isLayers)).call();
     }
   }
 

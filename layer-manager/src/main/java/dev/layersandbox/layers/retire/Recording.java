@@ -46,7 +46,7 @@ final class Recording {
     table.addAll(ExecutorHooks.table());
     table.addAll(ResourceHooks.table());
     table.addAll(RegistryHooks.table());
-    table.add(SecurityProviders.hook());
+    table.addAll(SecurityProviders.table());
     table.addAll(DefaultHooks.table());
     table.addAll(CacheHooks.table());
     HookInstaller.install(table);

@@ -15,6 +15,19 @@ import org.jspecify.annotations.Nullable;
  * one name, so the one that a replacement brought waits here and then takes the old one's place.
  */
 final class SecurityProviders {
+  private static final String LIST = "sun.security.jca.ProviderList";
+
+  /** These keep objects of whichever provider comes first when they are initialised. */
+  private static final List<String> CAPTORS =
+      List.of(
+          "java.util.UUID$Holder",
+          "java.io.File$TempDirectory",
+          "java.nio.file.TempFileHelper",
+          "sun.security.jca.JCAUtil$CachedSecureRandomHolder",
+          "com.sun.crypto.provider.SunJCE$SecureRandomHolder",
+          "sun.security.ssl.NamedGroup",
+          "sun.security.ssl.SignatureScheme");
+
   private static final List<Offer> OFFERS = new ArrayList<>();
 
   private SecurityProviders() {}
@@ -34,16 +47,24 @@ final class SecurityProviders {
   }
 
   /** The policy has had its say by the time that the JDK comes here. */
-  static Hook hook() {
-    return on("sun.security.jca.ProviderList", "insertAt")
-        .after(quietly(c -> offered(c.argument(1), c.result() == c.argument(0))));
+  static List<Hook> table() {
+    return List.of(
+        on(LIST, "insertAt").before(quietly(c -> forestallCapture(c.argument(1)))),
+        on(LIST, "insertAt")
+            .after(quietly(c -> offered(c.argument(1), c.result() == c.argument(0)))));
+  }
+
+  private static void forestallCapture(Provider provider) {
+    if (Owners.definerOf(provider) != null) {
+      CAPTORS.forEach(Internals::initialiseIfPresent);
+    }
   }
 
   /** A parent's provider stays with the parent, since its other children count on it too. */
   private static void offered(Provider provider, boolean refused) {
     Ledger owner = Owners.definerOf(provider);
     if (owner == null && !refused) {
-      owner = Owners.caller(null, "sun.security.jca.ProviderList", "java.security.Security");
+      owner = Owners.caller(null, LIST, "java.security.Security");
     }
     if (owner == null || owner.closed) {
       return;
@@ -68,6 +89,7 @@ final class SecurityProviders {
     }
   }
 
+  @SuppressWarnings("ReferenceEquality") // Providers are equal if their properties are.
   private static void replace(Offer old) {
     Provider[] installed = Security.getProviders();
     for (int i = 0; i < installed.length; i++) {

@@ -24,6 +24,8 @@ final class Setting {
   private final BiConsumer<Object, @Nullable Object> writer;
   private final Kind kind;
   private final WeakIdentityMap<History> histories = new WeakIdentityMap<>();
+
+  @SuppressWarnings("ThreadLocalUsage") // Settings last as long as the JVM.
   private final ThreadLocal<@Nullable Object> replaced = new ThreadLocal<>();
 
   /** Both functions take the holder: the object, or for a static setting the class. */

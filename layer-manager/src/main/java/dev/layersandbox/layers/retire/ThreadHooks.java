@@ -13,7 +13,6 @@ import dev.layersandbox.layers.retire.Ledger.Step;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.ForkJoinWorkerThread;
-import java.util.concurrent.FutureTask;
 import org.jspecify.annotations.Nullable;
 
 /** Records threads, their groups and their keys, and keeps a stopped layer from ending the JVM. */
@@ -81,11 +80,14 @@ final class ThreadHooks {
     give(thread, pool != null ? Owners.MADE.get(pool) : ownerOf(thread, STARTERS));
   }
 
-  /** These come in millions, so the task's class decides without a look at the stack. */
+  /** These come in millions, so the stack is not looked at for the host's tasks. */
   private static void madeVirtual(Thread thread, Object task) {
-    boolean mayBeALayers = task.getClass() == FutureTask.class || Owners.definerOf(task) != null;
-    if (mayBeALayers) {
-      give(thread, Owners.of(task, "java.lang.Thread", "java.lang.VirtualThread"));
+    Ledger author = ExecutorHooks.authorOf(task);
+    if (author != null) {
+      give(
+          thread,
+          Owners.mostDerived(
+              author, Owners.caller(null, "java.lang.Thread", "java.lang.VirtualThread")));
     }
   }
 
