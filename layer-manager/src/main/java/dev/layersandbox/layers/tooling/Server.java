@@ -1,5 +1,6 @@
 package dev.layersandbox.layers.tooling;
 
+import java.util.concurrent.locks.LockSupport;
 import dev.layersandbox.layers.jvm.Hook;
 import dev.layersandbox.layers.jvm.HookInstaller;
 import dev.layersandbox.layers.plan.Host;
@@ -22,6 +23,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Server {
   private static final long PAUSE_NANOS = TimeUnit.MILLISECONDS.toNanos(200);
+  private static final long LONGEST_PAUSE_NANOS = TimeUnit.SECONDS.toNanos(2);
 
   /** Large trees are looked at less often, so that watching takes about a tenth of a core. */
   private static final int PAUSE_PER_SCAN = 10;
@@ -69,13 +71,22 @@ public final class Server {
 
   private void serve(Watcher watcher) {
     while (!stopping) {
-      long start = System.nanoTime();
-      watcher.look();
-      long pause = Math.max(PAUSE_NANOS, (System.nanoTime() - start) * PAUSE_PER_SCAN);
-      watcher.act(() -> stopping);
-      for (Runnable task = next(pause); task != null; task = tasks.poll()) {
-        task.run();
+      try {
+        turn(watcher);
+      } catch (OutOfMemoryError byALayer) {
+        // The layer that took the memory can still be deleted.
+        LockSupport.parkNanos(PAUSE_NANOS);
       }
+    }
+  }
+
+  private void turn(Watcher watcher) {
+    long start = System.nanoTime();
+    watcher.look();
+    long pause = Math.min(LONGEST_PAUSE_NANOS, (System.nanoTime() - start) * PAUSE_PER_SCAN);
+    watcher.act(() -> stopping);
+    for (Runnable task = next(Math.max(PAUSE_NANOS, pause)); task != null; task = tasks.poll()) {
+      task.run();
     }
   }
 
