@@ -18,6 +18,7 @@ final class ZipDirectory {
   private static final int END_SIZE = 22;
   private static final int END64 = 0x06064b50;
   private static final int END64_AND_LOCATOR_SIZE = 56 + 20;
+  private static final int FIRST_ENTRY = 0x04034b50;
   private static final int HEADER = 0x02014b50;
   private static final int HEADER_SIZE = 46;
   private static final int LINK_MODE = 0xA;
@@ -44,6 +45,13 @@ final class ZipDirectory {
       start = tailStart + (is64 ? end64 : end) - size;
       if (size < 0 || start < 0) {
         throw new ZipException("its list of files is longer than itself");
+      }
+      // A jar that is cut short may end with a whole jar that is stored in it, which the JDK takes
+      // for the file itself, behind a prefix such as a launch script.
+      long offset = is64 ? tail.getLong(end64 + 48) : Integer.toUnsignedLong(tail.getInt(end + 16));
+      boolean endsFile = end + END_SIZE + tail.getChar(end + 20) == tail.limit();
+      if (offset != start && (!endsFile || read(in, 0, 4).getInt() == FIRST_ENTRY)) {
+        throw new ZipException("it ends with a part of itself");
       }
       if (size > MAX_BYTES) {
         throw new IOException("its list of files is over the limit of 32 MB");

@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.spi.ToolProvider;
+import java.util.zip.CRC32;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
 import org.apache.commons.compress.archivers.tar.TarArchiveEntry;
@@ -154,6 +155,27 @@ class UnpackerTest {
     Path zip = archive("x.zip", Map.of("lib/a.jar", jar("a.Tool"), "lib/b.jar", jar("b.Tool")));
 
     assertThat(unpack(zip).mainClasses()).containsExactly("a.Tool", "b.Tool");
+  }
+
+  @Test
+  void aJarThatIsCutShortIsNeverTakenForOneThatIsStoredInIt() throws IOException {
+    byte[] inner = jar("a.Tool");
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    try (ZipArchiveOutputStream zip = new ZipArchiveOutputStream(bytes)) {
+      CRC32 checksum = new CRC32();
+      checksum.update(inner);
+      ZipArchiveEntry entry = new ZipArchiveEntry("BOOT-INF/lib/a.jar");
+      entry.setMethod(ZipEntry.STORED);
+      entry.setSize(inner.length);
+      entry.setCrc(checksum.getValue());
+      zip.putArchiveEntry(entry);
+      zip.write(inner);
+      zip.closeArchiveEntry();
+    }
+
+    for (int length = inner.length; length < bytes.size(); length++) {
+      assertRefused(write("cut.jar", Arrays.copyOf(bytes.toByteArray(), length)), "incomplete");
+    }
   }
 
   @Test

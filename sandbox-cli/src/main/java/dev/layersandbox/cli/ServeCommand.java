@@ -75,9 +75,11 @@ final class ServeCommand implements Callable<Integer> {
     Installation.files().forEach(request::input);
     jvmOptions.addAll(request.missingJvmOptions());
     SecondJvm.runIfNeeded(jvmOptions, command.root().commandLine().getParseResult().originalArgs());
-    // Not System.err, which a layer may replace or keep locked.
+    // Not System.err, which a layer may replace or keep locked. One write keeps each line whole.
     PrintStream err = new PrintStream(new FileOutputStream(FileDescriptor.err), true);
-    new Server(request, Duration.ofSeconds(timeout), err::println).run();
+    new Server(
+            request, Duration.ofSeconds(timeout), text -> err.print(text + System.lineSeparator()))
+        .run();
     // The signal's own thread ends the JVM, with the signal's status.
     Thread.currentThread().join();
     return 0;

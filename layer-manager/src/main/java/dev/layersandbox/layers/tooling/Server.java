@@ -1,6 +1,5 @@
 package dev.layersandbox.layers.tooling;
 
-import java.util.concurrent.locks.LockSupport;
 import dev.layersandbox.layers.jvm.Hook;
 import dev.layersandbox.layers.jvm.HookInstaller;
 import dev.layersandbox.layers.plan.Host;
@@ -14,6 +13,7 @@ import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
