@@ -165,6 +165,7 @@ class ServeIT {
         .writeTo(plugins.resolve("greedy.jar"));
     program(
             """
+            new java.util.jar.JarFile(System.getProperty("java.class.path")).close();
             try { Class.forName("api.Api"); } catch (ClassNotFoundException e) { say("no parent"); }
             try { new java.io.FileOutputStream("other"); } catch (SecurityException e) { say("no grant"); }
             """)

@@ -9,12 +9,15 @@ import dev.layersandbox.layers.spec.LayerDefinition;
 import dev.layersandbox.layers.spec.Placed;
 import dev.layersandbox.layers.spec.Problem;
 import dev.layersandbox.layers.spec.Problems;
+import dev.layersandbox.layers.spec.Right;
 import dev.layersandbox.layers.spec.Watch;
+import dev.layersandbox.repository.Artifact;
 import dev.layersandbox.repository.Repository;
 import java.io.IOException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.Paths;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -25,7 +28,8 @@ import org.jspecify.annotations.Nullable;
 public final class ServeRequest {
   final List<Blueprint> layers = new ArrayList<>();
   final List<Watch> watches = new ArrayList<>();
-  final List<Repository> repositories;
+  private final List<Repository> repositories;
+  private final List<Path> launcherJars = launcherJars();
   final List<Path> inputs = new ArrayList<>();
 
   /** {@code defaults} are searched after the repositories that the flags and the file name. */
@@ -46,7 +50,7 @@ public final class ServeRequest {
     }
     repositories = Blueprint.repositories(named);
     repositories.addAll(defaults);
-    configured.forEach(layer -> layers.add(new Blueprint(layer.build(), repositories)));
+    configured.forEach(layer -> layers.add(blueprint(layer)));
     checkWatches(watched);
     watches.forEach(watch -> inputs.add(watch.directory));
     if (layers.isEmpty() && watches.isEmpty()) {
@@ -54,6 +58,27 @@ public final class ServeRequest {
           .fix("give --watch DIR, or --config with \"layers\" or \"watch\"")
           .exception();
     }
+  }
+
+  private static List<Path> launcherJars() {
+    Path main = Paths.get(System.getProperty("java.class.path")).toAbsolutePath();
+    List<Path> jars = new ArrayList<>(List.of(main));
+    for (String name : Artifact.readPlain(main).attribute("Class-Path").orElse("").split(" ", -1)) {
+      if (!name.isEmpty()) {
+        jars.add(main.resolveSibling(name));
+      }
+    }
+    return jars;
+  }
+
+  /** Frameworks scan {@code java.class.path} as they start, and fail if they may not read it. */
+  Blueprint blueprint(LayerDefinition.Builder layer) {
+    Grants.Builder policy = layer.policy.toBuilder();
+    launcherJars.forEach(
+        jar ->
+            policy.add(
+                false, Right.READ, String.valueOf(jar.getFileName()), jar.resolveSibling(""), ""));
+    return new Blueprint(layer.build(policy.build()), repositories);
   }
 
   private void checkWatches(List<Path> flags) {
@@ -114,7 +139,7 @@ public final class ServeRequest {
   List<Blueprint> withStandIns() {
     List<Blueprint> all = new ArrayList<>(layers);
     for (int i = 0; i < watches.size(); i++) {
-      all.add(new Blueprint(watches.get(i).layer("(watch " + (i + 1) + ")").build(), repositories));
+      all.add(blueprint(watches.get(i).layer("(watch " + (i + 1) + ")")));
     }
     return all;
   }

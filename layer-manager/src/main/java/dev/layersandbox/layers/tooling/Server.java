@@ -51,7 +51,7 @@ public final class Server {
     Launch.requireAgent();
     // A shutdown hook would be too late: the JVM starts all of them at once, the layers' too.
     HookInstaller.install(List.of(Hook.on("java.lang.Shutdown", "exit").before(call -> stop())));
-    try (Staging staging = new Staging(request.repositories)) {
+    try (Staging staging = new Staging(request)) {
       List<Path> inputs = new ArrayList<>(request.inputs);
       inputs.add(staging.root);
       Events events = new Events(List.of(log::event), log::sayOnce);

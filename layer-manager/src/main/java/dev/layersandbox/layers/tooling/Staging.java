@@ -5,7 +5,6 @@ import dev.layersandbox.layers.spec.LayerDefinition;
 import dev.layersandbox.layers.spec.Main;
 import dev.layersandbox.layers.spec.Problem;
 import dev.layersandbox.repository.Artifact;
-import dev.layersandbox.repository.Repository;
 import dev.layersandbox.repository.Unpacked;
 import dev.layersandbox.repository.Unpacker;
 import java.io.File;
@@ -22,11 +21,11 @@ import java.util.stream.Stream;
  */
 final class Staging implements AutoCloseable {
   final Path root;
-  private final List<Repository> repositories;
+  private final ServeRequest request;
   private long copies;
 
-  Staging(List<Repository> repositories) {
-    this.repositories = repositories;
+  Staging(ServeRequest request) {
+    this.request = request;
     try {
       root = Files.createTempDirectory("sandbox-serve-");
     } catch (IOException e) {
@@ -59,7 +58,7 @@ final class Staging implements AutoCloseable {
               ? Main.ofModule(Artifact.read(code.entries().get(0)).name() + "/" + main, "")
               : Main.ofClass(main, "");
     }
-    return new Blueprint(layer.build(), repositories);
+    return request.blueprint(layer);
   }
 
   static void delete(Path directory) {
