@@ -28,7 +28,7 @@ class RealLibraryUnloadIT {
       note = rows.getString(1);
       """;
 
-  /** Each runs twice, so a file or a port that the first left behind would fail the second. */
+  /** Each runs without limits and then with, on the files and the port that the first run had. */
   private record Use(String name, String results, String statements, String... coordinates) {}
 
   private static final List<Use> USES =
@@ -41,12 +41,12 @@ class RealLibraryUnloadIT {
               note = pool.submit(() -> mapper.readTree(mapper.writeValueAsString(new Bean())).toString()).get();
               """,
               "com.fasterxml.jackson.core:jackson-databind:2.18.2"),
-          new Use("h2-file", "1 2", JDBC.replace("URL", "jdbc:h2:./db"), H2),
+          new Use("h2-file", "1 2", JDBC.replace("URL", "jdbc:h2:./data/db"), H2),
           new Use("h2-memory", "1 1", JDBC.replace("URL", "jdbc:h2:mem:db;DB_CLOSE_DELAY=-1"), H2),
           new Use(
               "sqlite",
               "1 2",
-              JDBC.replace("URL", "jdbc:sqlite:db.sqlite"),
+              JDBC.replace("URL", "jdbc:sqlite:data/db.sqlite"),
               "org.xerial:sqlite-jdbc:3.50.3.0"),
           new Use(
               "logback",
@@ -56,12 +56,12 @@ class RealLibraryUnloadIT {
               ch.qos.logback.classic.joran.JoranConfigurator configurator = new ch.qos.logback.classic.joran.JoranConfigurator();
               configurator.setContext(context);
               context.reset();
-              Files.write(Paths.get("logback.xml"), List.of(
+              Files.write(Paths.get("data/logback.xml"), List.of(
                   "<configuration scan='true'><shutdownHook/>",
-                  "<appender name='file' class='ch.qos.logback.core.FileAppender'><file>out.log</file><encoder><pattern>%X %m%n</pattern></encoder></appender>",
+                  "<appender name='file' class='ch.qos.logback.core.FileAppender'><file>data/out.log</file><encoder><pattern>%X %m%n</pattern></encoder></appender>",
                   "<appender name='async' class='ch.qos.logback.classic.AsyncAppender'><appender-ref ref='file'/></appender>",
                   "<root level='info'><appender-ref ref='async'/></root></configuration>"));
-              configurator.doConfigure(new File("logback.xml"));
+              configurator.doConfigure(new File("data/logback.xml"));
               org.slf4j.bridge.SLF4JBridgeHandler.install();
               org.slf4j.MDC.put("user", "me");
               org.slf4j.LoggerFactory.getLogger(Bean.class).warn("failed", new RuntimeException());
@@ -105,9 +105,14 @@ class RealLibraryUnloadIT {
       import dev.layersandbox.layers.*;
       import dev.layersandbox.layers.Policy;
       public class Host {
-        static String cycle(LayerManager manager, String name, String[] jars) throws Throwable {
+        static final Policy LIMITED =
+            Policy.builder().read("/").write("data").listen("localhost").exec("uname")
+                .nativeCode().build();
+
+        static String cycle(LayerManager manager, String name, String[] jars, Policy policy)
+            throws Throwable {
           manager.deploy(LayerSpec.named(name).classpath("plugin.jar").classpath(jars)
-              .policy(Policy.all()).build()).services(Plugin.class).get(0).run(name);
+              .policy(policy).build()).services(Plugin.class).get(0).run(name);
           Retirement gone = manager.undeploy(name);
           String trouble = gone.awaitUnloaded(Duration.ofSeconds(20)) ? "" : " " + gone.pins();
           for (String jar : jars) {
@@ -121,7 +126,8 @@ class RealLibraryUnloadIT {
             for (int i = 0; i < args.length; i += 2) {
               String[] jars = args[i + 1].split(File.pathSeparator);
               System.out.println(
-                  args[i] + " " + cycle(manager, args[i], jars) + " " + cycle(manager, args[i], jars));
+                  args[i] + " " + cycle(manager, args[i], jars, Policy.all())
+                      + " " + cycle(manager, args[i], jars, LIMITED));
             }
             System.out.println(pool.submit(() -> "the host's pool works").get());
           } catch (Throwable e) {
@@ -155,6 +161,7 @@ class RealLibraryUnloadIT {
   @EachJdk(from = 17)
   void pluginsThatCleanUpNothingAreCollected(Jdk jdk) throws IOException {
     Files.copy(built.resolve("plugin.jar"), directory.resolve("plugin.jar"));
+    Files.createDirectory(directory.resolve("data"));
 
     Shell.Result result =
         new Shell(jdk, directory)

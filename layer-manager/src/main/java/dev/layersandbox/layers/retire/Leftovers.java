@@ -105,7 +105,9 @@ public final class Leftovers {
           all.add((ClassLoader) parts[0]);
           attempts.add(kind.action, () -> kind.undo.run(ledger, parts));
         });
-    new JdkCaches(ledger, attempts).purge(JdkCaches.definedBy(all));
+    attempts.now(
+        "clear the JDK's caches",
+        () -> new JdkCaches(ledger, attempts).purge(JdkCaches.definedBy(all)));
     attempts.runAll();
     ledger.drain(
         Step.HEIRS, (kind, parts) -> attempts.now(kind.action, () -> kind.undo.run(ledger, parts)));

@@ -30,7 +30,7 @@ final class Recording {
       try {
         install();
         active = true;
-      } catch (LayerException e) {
+      } catch (LayerException | LinkageError e) {
         FAILURE.set("this JDK lacks a hook, so only its public API is used");
       }
     }
