@@ -10,6 +10,7 @@ import dev.layersandbox.layers.runtime.MainThread;
 import dev.layersandbox.layers.runtime.Retired;
 import dev.layersandbox.layers.runtime.RunningLayer;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -125,7 +126,7 @@ final class ServedLayers {
 
   /** On the thread that asked, which waits until the layer's shutdown hooks have run. */
   private void exit(Domain domain, int status) {
-    for (RunningLayer layer : active) {
+    for (RunningLayer layer : new ArrayList<>(active)) {
       if (layer.actsAs(domain) && active.remove(layer)) {
         CountDownLatch retired = new CountDownLatch(1);
         serverThread.execute(
