@@ -177,7 +177,10 @@ public final class LayerManager implements AutoCloseable {
       return onEvent(event -> event.denial().ifPresent(listener));
     }
 
-    /** Sets how long a retired layer waits for calls in flight. The default is 30 seconds. */
+    /**
+     * Sets how long a retired layer waits for calls in flight, and then for threads that swallow
+     * interrupts. The default is 30 seconds.
+     */
     public Builder timeout(Duration timeout) {
       if (timeout.isNegative()) {
         throw new IllegalArgumentException("The timeout " + timeout + " is negative");

@@ -6,6 +6,7 @@ import dev.layersandbox.fixtures.JarBuilder;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -100,6 +101,53 @@ class LimitedPluginsIT {
 
     assertThat(new Shell(Jdk.current(), directory).host(true, host, "host.Host").success())
         .isEqualTo("denied\ndenied\n");
+  }
+
+  @Test
+  void resourcesOfASharedPackageCanBeReadAndTheHostsOthersCannot(@TempDir Path directory) {
+    JarBuilder host =
+        JarBuilder.of(
+                "package api; public interface Api {}",
+                """
+        package host;
+        import dev.layersandbox.layers.*;
+        public class Host {
+          public static void main(String[] args) {
+            LayerManager.builder().share(api.Api.class).build()
+                .deploy(LayerSpec.named("p").classpath("plugin.jar").policy(Policy.none()).build())
+                .services(Runnable.class).get(0).run();
+          }
+        }
+        """)
+            .against(Shell.libraries())
+            .file("api/text", "shared")
+            .file("secret", "secret");
+    JarBuilder.of(
+            """
+        package plugin;
+        public class Plugin implements Runnable {
+          public void run() {
+            for (String name : new String[] {"text", "../secret"}) {
+              try {
+                java.net.URL url = new java.net.URL(getClass().getResource("/api/text"), name);
+                System.out.println(new String(url.openStream().readAllBytes()));
+              } catch (Exception e) {
+                System.out.println(e.getClass().getSimpleName());
+              }
+            }
+          }
+        }
+        """)
+        .file("META-INF/services/java.lang.Runnable", "plugin.Plugin")
+        .writeTo(directory.resolve("plugin.jar"));
+
+    for (Path form :
+        List.of(
+            host.writeTo(directory.resolve("host.jar")),
+            host.explodeTo(directory.resolve("classes")))) {
+      assertThat(new Shell(Jdk.current(), directory).host(true, form, "host.Host").success())
+          .isEqualTo("shared\nSecurityException\n");
+    }
   }
 
   @EachJdk

@@ -9,7 +9,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
@@ -98,6 +100,37 @@ class RealLibraryUnloadIT {
               """,
               "io.netty:netty-transport:4.1.118.Final"));
 
+  /** Their threads swallow interrupts. */
+  private static final List<Use> STUBBORN =
+      List.of(
+          new Use(
+              "derby",
+              "1 1",
+              JDBC.replace("URL", "jdbc:derby:memory:db;create=true")
+                  .replace(" if not exists", "")
+                  .replace(
+                      "java.sql.Statement sql",
+                      "System.setProperty(\"derby.stream.error.file\", \"data/derby.log\"); java.sql.Statement sql"),
+              "org.apache.derby:derby:10.14.2.0"),
+          new Use(
+              "wheel",
+              "true true",
+              """
+              keep(new io.netty.util.HashedWheelTimer()).newTimeout(timeout -> {}, 1, TimeUnit.HOURS);
+              note = "true";
+              """,
+              "io.netty:netty-common:4.1.118.Final"),
+          new Use(
+              "watchdog",
+              "true true",
+              """
+              okio.AsyncTimeout watched = keep(new okio.AsyncTimeout());
+              watched.timeout(1, TimeUnit.HOURS);
+              watched.enter();
+              note = "true";
+              """,
+              "com.squareup.okio:okio-jvm:3.4.0"));
+
   private static final String HOST =
       """
       package host;
@@ -122,7 +155,8 @@ class RealLibraryUnloadIT {
         }
         public static void main(String[] args) throws Throwable {
           start();
-          try (LayerManager manager = LayerManager.builder().share(api.Shared.class).build()) {
+          try (LayerManager manager = LayerManager.builder().share(api.Shared.class)
+              .timeout(Duration.ofMillis(Long.getLong("timeout"))).build()) {
             for (int i = 0; i < args.length; i += 2) {
               String[] jars = args[i + 1].split(File.pathSeparator);
               System.out.println(
@@ -138,42 +172,56 @@ class RealLibraryUnloadIT {
       }
       """;
 
-  private static final List<String> ARGUMENTS = new ArrayList<>();
-
   @TempDir static Path built;
   @TempDir Path directory;
 
   @BeforeAll
   static void build() {
-    List<Path> libraries = new ArrayList<>();
-    for (Use use : USES) {
-      List<Path> jars = RealJars.of(use.coordinates);
-      libraries.addAll(jars);
-      ARGUMENTS.addAll(List.of(use.name, Shell.path(jars)));
-    }
+    List<Use> all = Stream.concat(USES.stream(), STUBBORN.stream()).toList();
     Path host =
         LeakRig.host(HOST.replace("IMPORTS", LeakRig.IMPORTS)).writeTo(built.resolve("host.jar"));
-    LeakRig.plugin(host, USES.stream().map(use -> new Act(use.name, use.statements)).toList())
-        .against(libraries)
+    LeakRig.plugin(host, all.stream().map(use -> new Act(use.name, use.statements)).toList())
+        .against(all.stream().flatMap(use -> RealJars.of(use.coordinates).stream()).toList())
         .writeTo(built.resolve("plugin.jar"));
   }
 
   @EachJdk(from = 17)
   void pluginsThatCleanUpNothingAreCollected(Jdk jdk) throws IOException {
+    String warnings = collect(jdk, USES, 60_000);
+
+    // Guava's thread ignores interrupts, and ends once the layer has been collected.
+    assertThat(warnings.lines().filter(line -> line.contains("retiring layer")))
+        .allMatch(line -> line.endsWith("interrupted: com.google.common.base.internal.Finalizer"));
+  }
+
+  @Test
+  void threadsThatSwallowInterruptsAreEndedAfterTheTimeout() throws IOException {
+    assertThat(collect(Jdk.current(), STUBBORN, 100))
+        .contains("these threads did not end when interrupted");
+  }
+
+  private String collect(Jdk jdk, List<Use> uses, int timeoutMillis) throws IOException {
     Files.copy(built.resolve("plugin.jar"), directory.resolve("plugin.jar"));
     Files.createDirectory(directory.resolve("data"));
+    List<String> arguments = new ArrayList<>();
+    List<String> expected = new ArrayList<>();
+    for (Use use : uses) {
+      arguments.addAll(List.of(use.name, Shell.path(RealJars.of(use.coordinates))));
+      expected.add(use.name + " " + use.results);
+    }
+    expected.add("the host's pool works");
 
     Shell.Result result =
         new Shell(jdk, directory)
             .host(
-                true, built.resolve("host.jar"), "-XX:TieredStopAtLevel=1", "host.Host", ARGUMENTS);
+                true,
+                built.resolve("host.jar"),
+                "-XX:TieredStopAtLevel=1",
+                "-Dtimeout=" + timeoutMillis,
+                "host.Host",
+                arguments);
 
-    List<String> expected = new ArrayList<>();
-    USES.forEach(use -> expected.add(use.name + " " + use.results));
-    expected.add("the host's pool works");
     assertThat(result.lines()).as(result.err()).isEqualTo(expected);
-    // Guava's thread ignores interrupts, and ends once the layer has been collected.
-    assertThat(result.err().lines().filter(line -> line.contains("retiring layer")))
-        .allMatch(line -> line.endsWith("interrupted: com.google.common.base.internal.Finalizer"));
+    return result.err();
   }
 }

@@ -1,6 +1,5 @@
 package dev.layersandbox.layers.loader;
 
-import dev.layersandbox.layers.Rights;
 import dev.layersandbox.layers.policy.PrivateFiles;
 import dev.layersandbox.repository.Artifact;
 import java.io.FileInputStream;
@@ -97,11 +96,7 @@ public final class OpenJars {
   /** Only the original is opened with the callers' rights, since a layer may be among them. */
   private static JarFile openCopy(Path original, List<?> fingerprint) throws IOException {
     try (InputStream in = new FileInputStream(original.toFile())) {
-      return Rights.own(() -> openCopy(in, original, fingerprint));
-    } catch (IOException | RuntimeException e) {
-      throw e;
-    } catch (Exception e) {
-      throw new AssertionError("Copying throws nothing else", e);
+      return AsHost.run(() -> openCopy(in, original, fingerprint));
     }
   }
 

@@ -2,6 +2,7 @@ package dev.layersandbox.layers.loader;
 
 import dev.layersandbox.layers.jvm.Jdk;
 import dev.layersandbox.layers.plan.PlannedModule;
+import dev.layersandbox.layers.policy.Enforcement;
 import dev.layersandbox.repository.Artifact;
 import java.io.IOException;
 import java.lang.module.ModuleDescriptor;
@@ -38,6 +39,11 @@ final class Resources {
     if (Jdk.ownerOf(packageName) != null) {
       // The loader of the JDK's tools has the host's class path as well.
       urls.removeIf(url -> !url.getProtocol().equals("jrt"));
+    } else if (name.matches("([^./\\\\]+/)+[^./\\\\][^/\\\\]*") && Enforcement.limitsCaller()) {
+      // The name leads nowhere but into the package.
+      for (int i = 0; i < urls.size(); i++) {
+        urls.set(i, SharedResource.of(urls.get(i)));
+      }
     }
     return urls;
   }

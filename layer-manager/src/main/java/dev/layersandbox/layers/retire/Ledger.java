@@ -23,6 +23,9 @@ final class Ledger {
   volatile boolean stopped;
   volatile boolean closed;
 
+  /** Whether its threads have had all their time to end. */
+  volatile boolean overdue;
+
   // Weak, since a domain leads to its manager, and so to the loaders that this is filed under.
   private final WeakReference<Domain> domain;
   private final WeakReference<ClassLoader> appLoader;

@@ -20,6 +20,7 @@ public final class Leftovers {
   private final Ledger ledger;
   private final List<GovernedLoader> loaders;
   private final boolean recorded;
+  private final List<Thread> stragglers = new ArrayList<>(0);
   private volatile Duration timeForHooks = Duration.ofSeconds(5);
 
   /** Starts recording for a layer, before any of its code runs. */
@@ -66,14 +67,17 @@ public final class Leftovers {
     Attempts attempts = new Attempts(name, domain, loaders.get(0), warnings);
     ledger.stopped = true;
     if (recorded) {
-      Stopping.stop(ledger, attempts, timeForHooks.toMillis());
+      stragglers.addAll(Stopping.stop(ledger, attempts, timeForHooks.toMillis()));
     } else {
       new PublicSearch(ledger, loaders, attempts).stopThreads();
     }
   }
 
-  /** Stops the layer, takes back its registrations, and cuts the JVM's references to it. */
-  public synchronized void undo(Consumer<String> warnings) {
+  /**
+   * Stops the layer, takes back its registrations, and cuts the JVM's references to it. Threads
+   * that swallow interrupts are ended after the grace.
+   */
+  public synchronized void undo(Duration grace, Consumer<String> warnings) {
     stop(warnings);
     Attempts attempts = new Attempts(name, domain, loaders.get(0), warnings);
     List<ClassLoader> all = new ArrayList<>(loaders);
@@ -86,6 +90,9 @@ public final class Leftovers {
     all.forEach(ResourceBundle::clearCache);
     attempts.now("remove its system properties", () -> removeProperties(attempts));
     attempts.runAll();
+    if (!stragglers.isEmpty()) {
+      Stragglers.endAfter(grace, ledger, stragglers);
+    }
     String failure = Recording.takeFailure();
     if (failure != null) {
       attempts.warn(failure);

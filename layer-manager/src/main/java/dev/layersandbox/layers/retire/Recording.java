@@ -43,6 +43,7 @@ final class Recording {
     Object unused = Owners.mostDerived(Owners.of(null), Owners.running());
     List<Hook> table = new ArrayList<>();
     table.addAll(ThreadHooks.table());
+    table.addAll(Stragglers.table());
     table.addAll(ExecutorHooks.table());
     table.addAll(ResourceHooks.table());
     table.addAll(RegistryHooks.table());

@@ -7,7 +7,7 @@ import dev.layersandbox.layers.retire.Ledger.Step;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Ends a layer's activity, from the gentlest means to the hardest. No thread is ever killed. */
+/** Ends a layer's activity, from the gentlest means to the hardest. */
 final class Stopping {
   private static final long BEFORE_CLOSING_MILLIS = 100;
   private static final int ROUNDS = 20;
@@ -17,7 +17,8 @@ final class Stopping {
 
   private Stopping() {}
 
-  static void stop(Ledger layer, Attempts attempts, long hooksMillis) {
+  /** Returns the threads that are still running. */
+  static List<Thread> stop(Ledger layer, Attempts attempts, long hooksMillis) {
     List<Thread> hooks = new ArrayList<>();
     layer.drain(
         Step.SHUTDOWN_HOOKS,
@@ -59,6 +60,7 @@ final class Stopping {
           "these threads did not end when interrupted: "
               + running.stream().map(Thread::getName).collect(joining(", ")));
     }
+    return running;
   }
 
   private static void interrupt(Thread thread, Ledger layer, Attempts attempts) {

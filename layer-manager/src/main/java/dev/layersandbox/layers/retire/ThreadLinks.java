@@ -59,6 +59,11 @@ final class ThreadLinks {
     Internals.<Stream<?>>call(container, "children").forEach(child -> addContents(child, threads));
   }
 
+  /** Keeps a thread from printing the error that ends it. */
+  static void silence(Thread thread) {
+    HANDLER.setVolatile(thread, (Thread.UncaughtExceptionHandler) (ended, error) -> {});
+  }
+
   /** Not the getter, which a layer may override. */
   static @Nullable ClassLoader contextLoaderOf(Thread thread) {
     return (ClassLoader) CONTEXT_LOADER.getVolatile(thread);

@@ -95,7 +95,7 @@ final class Closing {
       // These were retired earlier, and may still be finishing their calls.
       layer.openChildren.forEach(child -> Deadline.none().await(child.closed));
       closeServices(layer);
-      layer.leftovers().ifPresent(left -> left.undo(events::warn));
+      layer.leftovers().ifPresent(left -> left.undo(timeout, events::warn));
     } catch (RuntimeException | Error e) {
       events.warn(layer + " did not close cleanly" + Failures.describe(e));
     } finally {
