@@ -27,16 +27,6 @@
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
     </dependency>
-    <!-- Named here to come last in the Class-Path, so that a run never opens them. -->
-    <dependency>
-      <groupId>org.apache.commons</groupId>
-      <artifactId>commons-compress</artifactId>
-      <scope>runtime</scope>
-    </dependency>
-    <dependency>
-      <groupId>org.tukaani</groupId>
-      <artifactId>xz</artifactId>
-    </dependency>
     <dependency>
       <groupId>org.jspecify</groupId>
       <artifactId>jspecify</artifactId>
@@ -55,12 +45,11 @@
           <archive>
             <manifest>
               <mainClass>dev.layersandbox.cli.Start</mainClass>
-              <addClasspath>true</addClasspath>
               <addDefaultImplementationEntries>true</addDefaultImplementationEntries>
-              <classpathLayoutType>custom</classpathLayoutType>
-              <customClasspathLayout>$${artifact.artifactId}.jar</customClasspathLayout>
             </manifest>
             <manifestEntries>
+              <!-- Only what a run needs: every failed look-up opens them all. LauncherAgent adds the rest. -->
+              <Class-Path>layer-manager.jar jakarta.json-api.jar asm.jar repository.jar parsson.jar sandbox-agent.jar picocli.jar</Class-Path>
               <Launcher-Agent-Class>dev.layersandbox.cli.LauncherAgent</Launcher-Agent-Class>
               <Can-Retransform-Classes>true</Can-Retransform-Classes>
             </manifestEntries>

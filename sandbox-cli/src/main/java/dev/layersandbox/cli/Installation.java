@@ -12,8 +12,11 @@ final class Installation {
 
   /** Returns the launcher's own files, which layers may not change. */
   static List<Path> files() {
-    Path lib = Paths.get(System.getProperty("java.class.path")).toAbsolutePath().resolveSibling("");
-    return List.of(lib, lib.resolveSibling("bin/sandbox"));
+    return List.of(lib(), lib().resolveSibling("bin/sandbox"));
+  }
+
+  static Path lib() {
+    return Paths.get(System.getProperty("java.class.path")).toAbsolutePath().resolveSibling("");
   }
 
   /** Returns the repositories that are searched last. */

@@ -136,9 +136,9 @@ class ServeIT {
     }
   }
 
-  @Test
-  void everyFormRunsUnderTheDirectorysPolicyAndNeverItsOwn() throws Exception {
-    Shell shell = new Shell(Jdk.current(), directory);
+  @EachJdk
+  void everyFormRunsUnderTheDirectorysPolicyAndNeverItsOwn(Jdk jdk) throws Exception {
+    Shell shell = new Shell(jdk, directory);
     Path bare = Files.createDirectory(directory.resolve("bare"));
     program("say(\"directory\");")
         .file("META-INF/MANIFEST.MF", "Main-Class: p.Main\n")
@@ -175,7 +175,7 @@ class ServeIT {
     }
 
     try (Serving serving =
-        serve(Jdk.current(), "", "{'write':['.']}", "--watch", bare, "--watch", "./plugins")) {
+        serve(jdk, "", "{'write':['.']}", "--watch", bare, "--watch", "./plugins")) {
       serving.awaitOut(
           "directory", "class", "tar", "module m", "refused 2", "no parent", "no grant");
       serving.terminate();
