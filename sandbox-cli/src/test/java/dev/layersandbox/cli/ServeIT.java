@@ -125,8 +125,7 @@ class ServeIT {
       serving.awaitOut("hook of exits", "hook of middle", "child runs true false");
       program("say(\"back again\");").writeTo(plugins.resolve("exits.jar"));
       serving.awaitOut("back again");
-      // Up to JDK 11, a line of the stack trace and its end are two writes, with room between them.
-      assertThat(String.join("\n", serving.err()))
+      assertThat(serving.err())
           .contains("undeployed \"exits\"", "undeployed \"halts\"", "undeployed \"asks\"")
           .doesNotContain("undeployed \"middle\"", "undeployed \"throws\"");
 

@@ -9,6 +9,8 @@ import dev.layersandbox.layers.runtime.MainMethod;
 import dev.layersandbox.layers.runtime.MainThread;
 import dev.layersandbox.layers.runtime.Retired;
 import dev.layersandbox.layers.runtime.RunningLayer;
+import java.io.PrintWriter;
+import java.io.StringWriter;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -117,10 +119,20 @@ final class ServedLayers {
   /** On the layer's thread, since printing an exception runs the layer's code. */
   private void mainFailed(RunningLayer layer, Throwable uncaught) {
     // Retirement ends a main by interrupting it or closing its socket, which is no failure.
-    if (active.contains(layer)) {
-      log.say(layer + ": main ended with an exception");
-      Thread thread = Thread.currentThread();
-      thread.getUncaughtExceptionHandler().uncaughtException(thread, uncaught);
+    if (!active.contains(layer)) {
+      return;
+    }
+    // The JDK would print it in pieces, with other layers' events between them.
+    StringWriter trace = new StringWriter();
+    uncaught.printStackTrace(new PrintWriter(trace));
+    log.say(
+        layer
+            + ": main ended with an exception\n  "
+            + trace.toString().trim().replace("\t", "  ").replaceAll("\\R", "\n  "));
+    Thread thread = Thread.currentThread();
+    Thread.UncaughtExceptionHandler handler = thread.getUncaughtExceptionHandler();
+    if (!(handler instanceof ThreadGroup) || Thread.getDefaultUncaughtExceptionHandler() != null) {
+      handler.uncaughtException(thread, uncaught);
     }
   }
 
