@@ -73,7 +73,7 @@ class PluginServerIT {
 
       for (int step = 0; step < GOOD_REPLACEMENTS; step++) {
         if (step % 4 == 0) {
-          Fault fault = Fault.values()[step / 4 % Fault.values().length];
+          Fault fault = List.of(Fault.values()).get(step / 4 % Fault.values().length);
           publishBroken(server, versions.broken(++version, fault), fault);
         }
         publish(server, versions, ++version);

@@ -31,7 +31,11 @@ class RealLibraryUnloadIT {
       """;
 
   /** Each runs without limits and then with, on the files and the port that the first run had. */
-  private record Use(String name, String results, String statements, String... coordinates) {}
+  private record Use(String name, String results, String statements, String coordinates) {
+    List<Path> jars() {
+      return RealJars.of(coordinates.split(" ", -1));
+    }
+  }
 
   private static final List<Use> USES =
       List.of(
@@ -69,8 +73,7 @@ class RealLibraryUnloadIT {
               org.slf4j.LoggerFactory.getLogger(Bean.class).warn("failed", new RuntimeException());
               note = "" + context.getLogger("ROOT").getAppender("async").isStarted();
               """,
-              "ch.qos.logback:logback-classic:1.5.16",
-              "org.slf4j:jul-to-slf4j:2.0.16"),
+              "ch.qos.logback:logback-classic:1.5.16 org.slf4j:jul-to-slf4j:2.0.16"),
           new Use(
               "guava",
               "1 1",
@@ -181,7 +184,7 @@ class RealLibraryUnloadIT {
     Path host =
         LeakRig.host(HOST.replace("IMPORTS", LeakRig.IMPORTS)).writeTo(built.resolve("host.jar"));
     LeakRig.plugin(host, all.stream().map(use -> new Act(use.name, use.statements)).toList())
-        .against(all.stream().flatMap(use -> RealJars.of(use.coordinates).stream()).toList())
+        .against(all.stream().flatMap(use -> use.jars().stream()).toList())
         .writeTo(built.resolve("plugin.jar"));
   }
 
@@ -206,7 +209,7 @@ class RealLibraryUnloadIT {
     List<String> arguments = new ArrayList<>();
     List<String> expected = new ArrayList<>();
     for (Use use : uses) {
-      arguments.addAll(List.of(use.name, Shell.path(RealJars.of(use.coordinates))));
+      arguments.addAll(List.of(use.name, Shell.path(use.jars())));
       expected.add(use.name + " " + use.results);
     }
     expected.add("the host's pool works");
