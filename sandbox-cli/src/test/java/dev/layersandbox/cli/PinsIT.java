@@ -27,6 +27,12 @@ class PinsIT {
               .loadClass("plugin.Plugin").newInstance();
           inner.getClass().getField("outer").set(null, this);
           return inner;
+        case "controller":
+          ModuleLayer boot = ModuleLayer.boot();
+          return ModuleLayer.defineModulesWithOneLoader(
+              boot.configuration().resolve(java.lang.module.ModuleFinder.of(Paths.get("gson.jar")),
+                  java.lang.module.ModuleFinder.of(), Set.of("com.google.gson")),
+              List.of(boot), Bean.class.getClassLoader());
         case "trapped": return new Bean() {
           public int hashCode() { System.out.println("called"); return 0; }
           public String toString() { System.out.println("called"); return ""; }
@@ -148,6 +154,32 @@ class PinsIT {
         report("local variable", manager.undeploy("p"));
         java.lang.ref.Reference.reachabilityFence(local);
       }
+      static void layers() throws Exception {
+        deploy(layer("p").modules("gson.jar"));
+        kept = p().moduleLayer();
+        report("module layer", manager.undeploy("p"));
+        show("unloaded once it is dropped", last.awaitUnloaded(Duration.ofMinutes(1)));
+        scene("controller", () -> kept = call("p", "controller"));
+        show("unloaded once it is dropped", last.awaitUnloaded(Duration.ofMinutes(1)));
+
+        deploy(layer("p", "plugin.jar"));
+        deploy(layer("child", "cache.jar").parents("p"));
+        deploy(layer("grandchild", "cache.jar").parents("child"));
+        kept = manager.layer("grandchild").get().classLoader();
+        manager.undeploy("grandchild");
+        manager.undeploy("child");
+        report("grandchild", manager.undeploy("p"));
+        show("unloaded once it is dropped", last.awaitUnloaded(Duration.ofMinutes(1)));
+      }
+      static void neighbour() throws Exception {
+        scene("neighbour", () -> {
+          java.lang.ref.Cleaner cleaner = java.lang.ref.Cleaner.create();
+          cleaner.register(other = new Object(), call("p", "bean")::hashCode);
+          Service unrelated = new Service();
+          unrelated.listener = cleaner.register(unrelated, () -> {});
+          kept = unrelated;
+        });
+      }
       static void virtual() throws Exception {
         Object builder = Thread.class.getMethod("ofVirtual").invoke(null);
         scene("virtual", () -> block((ThreadFactory)
@@ -265,6 +297,26 @@ class PinsIT {
   void eachHolderIsNamedOnceWithItsRemedy(Jdk jdk) {
     assertThat(run(jdk, PluginHost.agent(jdk), "threads", "fields"))
         .isEqualTo(THREADS.replace("AGENT", "") + FIELDS);
+  }
+
+  @EachJdk
+  void moduleLayersControllersAndGrandchildrenHoldALayerUntilTheyAreDropped(Jdk jdk) {
+    assertThat(run(jdk, PluginHost.agent(jdk), "layers"))
+        .containsSubsequence(
+            "# module layer\np: static field host.Host.kept holds a java.lang.ModuleLayer, which",
+            "unloaded once it is dropped: true\n# controller\n",
+            "p: static field host.Host.kept holds a java.lang.ModuleLayer$Controller, which",
+            "unloaded once it is dropped: true\n# grandchild\n",
+            "p: static field host.Host.kept holds the loader grandchild/app",
+            "that is of layer \"grandchild\", a descendant of this one",
+            "unloaded once it is dropped: true\n");
+  }
+
+  @EachJdk
+  void theOwnerOfAnotherActionOfTheSameCleanerIsNotBlamed(Jdk jdk) {
+    assertThat(run(jdk, PluginHost.agent(jdk), "neighbour"))
+        .contains("p: the action of a Cleaner holds a plugin.Plugin$Bean\n  through  a lambda of")
+        .doesNotContain("listener");
   }
 
   @EachJdk(from = 10)

@@ -27,6 +27,11 @@ final class Wording {
   private final Step last;
   private final Target target;
 
+  private final boolean byCleaner;
+
+  /** A cleaner links its actions, so the way to one may lead through the owner of another. */
+  private final int start;
+
   /** Where the path is cut: at the layer's object, or at an opaque one before it. */
   private final int end;
 
@@ -34,7 +39,13 @@ final class Wording {
     this.path = last.path();
     this.last = last;
     this.target = target;
-    int index = 1;
+    int action = 0;
+    for (int i = 1; i < path.size(); i++) {
+      action = isCleanersAction(path.get(i).field) ? i : action;
+    }
+    start = Math.max(1, action);
+    byCleaner = action > 0;
+    int index = start;
     while (index < path.size() - 1 && !Step.isOpaque(path.get(index).object)) {
       index++;
     }
@@ -72,7 +83,7 @@ final class Wording {
   private Problem headline() {
     Object root = path.get(0).object;
     String field = fieldName(path.get(1));
-    if (passes("action", "jdk.internal.ref.") || passes("thunk", "jdk.internal.ref.")) {
+    if (byCleaner) {
       return holds(
           "the action of a Cleaner",
           "clean it when the layer closes: it waits for an object that is still reachable");
@@ -138,7 +149,7 @@ final class Wording {
   private List<String> fieldsWorthNaming() {
     Set<String> names = new LinkedHashSet<>();
     String collection = "";
-    for (int i = 1; i <= end; i++) {
+    for (int i = start; i <= end; i++) {
       Slot field = path.get(i).field;
       Object owner = path.get(i - 1).object;
       if (field != null && Step.isCollection(owner)) {
@@ -160,6 +171,12 @@ final class Wording {
       fields.add(MOST_FIELDS / 2, "...");
     }
     return fields;
+  }
+
+  private static boolean isCleanersAction(@Nullable Slot field) {
+    return field != null
+        && field.name.matches("action|thunk")
+        && field.owner.getName().startsWith("jdk.internal.ref.");
   }
 
   private boolean passes(String field, String ownerPrefix) {
