@@ -1,5 +1,6 @@
 package dev.layersandbox.layers.runtime;
 
+import java.lang.ref.Cleaner;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -15,6 +16,13 @@ import java.util.concurrent.CountDownLatch;
 final class Closing {
   /** The least time that services get to close, however short the wait for calls is. */
   private static final Duration TIME_TO_CLOSE = Duration.ofSeconds(5);
+
+  /**
+   * Runs the listeners of unloading, on a thread that can call layers, unlike a cleaner's usual
+   * one. It starts with the first manager, so it inherits nothing from a layer.
+   */
+  static final Cleaner UNLOADS =
+      Cleaner.create(task -> new Thread(null, task, "sandbox: unload events", 0, false));
 
   private final Duration timeout;
   private final Events events;
@@ -51,7 +59,7 @@ final class Closing {
 
   private void await(List<RunningLayer> layers) {
     if (layers.stream().noneMatch(Closing::waitsForThisThread)) {
-      layers.forEach(layer -> Deadline.none().await(layer.closed));
+      layers.forEach(layer -> Deadline.awaitFully(layer.closed));
     }
   }
 
@@ -62,13 +70,14 @@ final class Closing {
   }
 
   private void start(List<RunningLayer> layers) {
-    if (layers.isEmpty()) {
+    List<RunningLayer> childrenFirst = new ArrayList<>(layers);
+    childrenFirst.removeIf(layer -> layer.closingBegun.getAndSet(true));
+    if (childrenFirst.isEmpty()) {
       return;
     }
-    List<RunningLayer> childrenFirst = new ArrayList<>(layers);
     Collections.reverse(childrenFirst);
     childrenFirst.forEach(layer -> layer.gate.shut());
-    unfinished.addAll(layers);
+    unfinished.addAll(childrenFirst);
     startThread(
         "sandbox: retiring " + layers.get(0).name(),
         () -> {
@@ -92,8 +101,14 @@ final class Closing {
 
   private void closeDrained(RunningLayer layer) {
     try {
-      // These were retired earlier, and may still be finishing their calls.
-      layer.openChildren.forEach(child -> Deadline.none().await(child.closed));
+      // These were retired earlier. They may still be finishing their calls, or not have begun to
+      // close, because a listener is hearing of their retirement and may be waiting for this one.
+      for (RunningLayer child : layer.openChildren) {
+        if (child.gate.isShut()) {
+          start(List.of(child));
+        }
+        Deadline.awaitFully(child.closed);
+      }
       closeServices(layer);
       layer.leftovers().ifPresent(left -> left.undo(timeout, events::warn));
     } catch (RuntimeException | Error e) {

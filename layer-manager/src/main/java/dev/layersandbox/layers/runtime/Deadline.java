@@ -25,9 +25,17 @@ final class Deadline {
     return new Deadline(one.compareTo(other) > 0 ? one : other);
   }
 
-  /** For waiting on work that has deadlines of its own. */
-  static Deadline none() {
-    return new Deadline(LONGEST);
+  /**
+   * Waits for work that has deadlines of its own. An interrupt does not end this, but stays set.
+   */
+  static void awaitFully(CountDownLatch latch) {
+    boolean interrupted = false;
+    while (!new Deadline(LONGEST).await(latch)) {
+      interrupted |= Thread.interrupted();
+    }
+    if (interrupted) {
+      Thread.currentThread().interrupt();
+    }
   }
 
   boolean isOver() {

@@ -113,9 +113,7 @@ final class Drivers {
   }
 
   private static void loading(ClassLoader context, Callable<?> work) {
-    Thread thread = Thread.currentThread();
-    ClassLoader before = thread.getContextClassLoader();
-    thread.setContextClassLoader(context);
+    ClassLoader before = ContextLoader.swap(context);
     boolean outermost = !isLoading();
     LOADING.set(true);
     try {
@@ -126,7 +124,7 @@ final class Drivers {
       if (outermost) {
         LOADING.remove();
       }
-      thread.setContextClassLoader(before);
+      ContextLoader.swap(before);
     }
   }
 }

@@ -3,6 +3,7 @@ package dev.layersandbox.layers.runtime;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
 import java.lang.reflect.Proxy;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -15,6 +16,7 @@ final class Provider implements InvocationHandler {
 
   final Object proxy;
   private final RunningLayer layer;
+  private final Class<?> service;
   private final String name;
 
   /** A method inherited from outside the layer puts no frame of the layer on the stack. */
@@ -24,6 +26,7 @@ final class Provider implements InvocationHandler {
 
   Provider(RunningLayer layer, Class<?> service, Object instance) {
     this.layer = layer;
+    this.service = service;
     this.instance = instance;
     this.name = instance.getClass().getName();
 
@@ -63,28 +66,32 @@ final class Provider implements InvocationHandler {
     if (!layer.enter(true)) {
       return REFUSED;
     }
-    Thread thread = Thread.currentThread();
-    ClassLoader previous = thread.getContextClassLoader();
     try {
       Object target = instance;
-      if (target == null) {
-        return REFUSED;
-      }
-      thread.setContextClassLoader(layer.app().loader());
+      return target == null ? REFUSED : call(target, method, arguments);
+    } finally {
+      layer.gate.leave();
+    }
+  }
+
+  private @Nullable Object call(Object target, Method method, Object @Nullable [] arguments)
+      throws Throwable {
+    ClassLoader previous = ContextLoader.swap(layer.app().loader());
+    try {
       return isLayersCode(target, method)
           ? method.invoke(target, arguments)
           : layer.domain.call(() -> method.invoke(target, arguments));
     } catch (InvocationTargetException e) {
       throw e.getTargetException();
     } finally {
-      thread.setContextClassLoader(previous);
-      layer.gate.leave();
+      ContextLoader.swap(previous);
     }
   }
 
   private boolean isLayersCode(Object target, Method method) {
     Boolean known = isLayersCode.get(method);
     if (known == null) {
+      checkIsOfService(method);
       try {
         known =
             layer.defines(
@@ -98,6 +105,17 @@ final class Provider implements InvocationHandler {
       isLayersCode.put(method, known);
     }
     return known;
+  }
+
+  /**
+   * Whoever has a proxy can hand its handler any method, which would be called with this class's
+   * access: {@code MethodHandles.lookup} would give away the whole sandbox.
+   */
+  private void checkIsOfService(Method method) {
+    if (Modifier.isStatic(method.getModifiers())
+        || !method.getDeclaringClass().isAssignableFrom(service)) {
+      throw new IllegalArgumentException(method + " is not a method of " + service.getName());
+    }
   }
 
   void forget() {

@@ -99,7 +99,8 @@ final class Registry {
     }
     if (deadline.isOver()) {
       throw new IllegalStateException(
-          "Gave up waiting for thread \""
+          (Thread.currentThread().isInterrupted() ? "Interrupted while" : "Gave up")
+              + " waiting for thread \""
               + other.thread.getName()
               + "\", which is changing "
               + other.change);

@@ -2,7 +2,6 @@ package dev.layersandbox.layers.runtime;
 
 import dev.layersandbox.layers.Pin;
 import dev.layersandbox.layers.pins.Pins;
-import java.lang.ref.Cleaner;
 import java.lang.ref.WeakReference;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -30,10 +29,6 @@ public final class Retired {
     }
   }
 
-  private static final class Shared {
-    static final Cleaner CLEANER = Cleaner.create();
-  }
-
   /** Takes layers that are not closed yet. */
   Retired(List<RunningLayer> layers) {
     layers.forEach(layer -> entries.add(new Entry(layer)));
@@ -53,7 +48,7 @@ public final class Retired {
       if (last == null) {
         announce.run();
       } else {
-        Shared.CLEANER.register(last, announce);
+        Closing.UNLOADS.register(last, announce);
       }
     }
   }

@@ -12,6 +12,7 @@ import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -30,6 +31,7 @@ public final class RunningLayer {
   final List<RunningLayer> parents;
   final Domain domain;
   final Gate gate = new Gate();
+  final AtomicBoolean closingBegun = new AtomicBoolean();
   final CountDownLatch closed = new CountDownLatch(1);
 
   /** Children that are deployed, on their way in, or still closing. */
@@ -118,13 +120,11 @@ public final class RunningLayer {
 
   /** Runs a task with the layer's context class loader and under its policy. */
   public <T> T call(Callable<T> task) throws Exception {
-    Thread thread = Thread.currentThread();
-    ClassLoader previous = thread.getContextClassLoader();
-    thread.setContextClassLoader(app().loader());
+    ClassLoader previous = ContextLoader.swap(app().loader());
     try {
       return domain.call(task);
     } finally {
-      thread.setContextClassLoader(previous);
+      ContextLoader.swap(previous);
     }
   }
 

@@ -4,12 +4,14 @@ import dev.layersandbox.layers.LayerException;
 import dev.layersandbox.layers.loader.LoadedSide;
 import dev.layersandbox.layers.loader.OwnProviders;
 import dev.layersandbox.layers.spec.Problem;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.StringJoiner;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedDeque;
@@ -142,6 +144,7 @@ public final class Services {
 
   private List<Provider> create(Class<?> service) {
     List<Provider> providers = new ArrayList<>();
+    Deque<AutoCloseable> opened = new ArrayDeque<>();
     String failure =
         attempt(
             () -> {
@@ -154,6 +157,7 @@ public final class Services {
                       if (instance instanceof AutoCloseable
                           && toClose.stream().noneMatch(known -> known == instance)) {
                         toClose.push((AutoCloseable) instance);
+                        opened.push((AutoCloseable) instance);
                       }
                       providers.add(new Provider(layer, service, instance));
                     });
@@ -161,8 +165,15 @@ public final class Services {
               return providers;
             });
     if (failure != null) {
-      throw new LayerException(
-          layer + ": a provider of " + service.getName() + " cannot be created" + failure);
+      StringJoiner lines = new StringJoiner("\n");
+      lines.add(layer + ": a provider of " + service.getName() + " cannot be created" + failure);
+      // The next attempt makes these again, and may need their ports and locks.
+      for (AutoCloseable provider : opened) {
+        if (toClose.removeIf(known -> known == provider)) {
+          close(provider, lines::add);
+        }
+      }
+      throw new LayerException(lines.toString());
     }
     return providers;
   }
@@ -173,17 +184,19 @@ public final class Services {
 
   void close(Consumer<String> warnings) {
     for (AutoCloseable next = toClose.poll(); next != null; next = toClose.poll()) {
-      AutoCloseable provider = next;
-      String failure =
-          attempt(
-              () -> {
-                provider.close();
-                return provider;
-              });
-      if (failure != null) {
-        warnings.accept(
-            layer + ": " + provider.getClass().getName() + " failed to close" + failure);
-      }
+      close(next, warnings);
+    }
+  }
+
+  private void close(AutoCloseable provider, Consumer<String> warnings) {
+    String failure =
+        attempt(
+            () -> {
+              provider.close();
+              return provider;
+            });
+    if (failure != null) {
+      warnings.accept(layer + ": " + provider.getClass().getName() + " failed to close" + failure);
     }
   }
 
