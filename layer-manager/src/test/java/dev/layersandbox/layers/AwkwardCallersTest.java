@@ -5,11 +5,16 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.layersandbox.fixtures.JarBuilder;
 import dev.layersandbox.layers.shared.Greeter;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.lang.invoke.MethodHandles;
 import java.lang.ref.Cleaner;
 import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -118,6 +123,27 @@ class AwkwardCallersTest extends Plugins {
     manager.undeploy("en");
 
     assertThat(steps).containsExactly("create v1", "close v1", "create v1", "close v1");
+  }
+
+  @Test
+  void replacementThatFindsItsFileLockedPointsToRestart() throws Exception {
+    try (FileChannel file =
+        FileChannel.open(Files.createFile(dir.resolve("lock")), StandardOpenOption.WRITE)) {
+      Runnable lock =
+          () -> {
+            try {
+              file.lock();
+            } catch (IOException e) {
+              throw new UncheckedIOException(e);
+            }
+          };
+      at("create v1", lock);
+      at("create v2", lock);
+      greeter(manager.deploy(spec("en", "v1")));
+
+      assertThatThrownBy(() -> manager.replace(spec("en", "v2")))
+          .hasMessageContaining("use restart instead of replace");
+    }
   }
 
   private void on(String event, Runnable action) {

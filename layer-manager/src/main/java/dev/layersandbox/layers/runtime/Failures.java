@@ -1,6 +1,8 @@
 package dev.layersandbox.layers.runtime;
 
 import dev.layersandbox.layers.spec.Problem;
+import java.net.BindException;
+import java.nio.channels.OverlappingFileLockException;
 
 /**
  * Words what a layer threw. Only text leaves here, because a Throwable keeps its classes loaded.
@@ -27,6 +29,9 @@ final class Failures {
           lines.with("at", frame);
           break;
         }
+      }
+      if (root instanceof BindException || root instanceof OverlappingFileLockException) {
+        lines.with("note", "if the layer's old version holds it, use restart instead of replace");
       }
     } catch (Throwable fromItsOwnMethods) {
       lines.with("cause", thrown.getClass().getName());
