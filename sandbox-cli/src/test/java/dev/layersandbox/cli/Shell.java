@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
 
 /**
  * Runs the built launcher, or plain {@code java}, in a test's directory with its own {@code
@@ -97,6 +98,13 @@ final class Shell {
   /** Returns what a host needs to compile and run. */
   static List<Path> libraries() {
     return List.of("layer-manager", "repository", "jakarta.json-api", "parsson", "asm").stream()
+        .map(name -> DISTRIBUTION.resolve("lib/" + name + ".jar"))
+        .toList();
+  }
+
+  /** Returns what a host needs only to read tar archives. */
+  static List<Path> tarLibraries() {
+    return Stream.of("commons-compress", "commons-codec", "commons-io", "commons-lang3", "xz")
         .map(name -> DISTRIBUTION.resolve("lib/" + name + ".jar"))
         .toList();
   }
