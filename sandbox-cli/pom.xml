@@ -48,8 +48,8 @@
               <addDefaultImplementationEntries>true</addDefaultImplementationEntries>
             </manifest>
             <manifestEntries>
-              <!-- Only what a run needs: every failed look-up opens them all. LauncherAgent adds the rest. -->
-              <Class-Path>layer-manager.jar jakarta.json-api.jar asm.jar repository.jar parsson.jar sandbox-agent.jar picocli.jar</Class-Path>
+              <!-- Only what a run needs: every failed look-up opens them all. -->
+              <Class-Path>layer-manager.jar jakarta.json-api.jar asm.jar repository.jar parsson.jar sandbox-agent.jar picocli.jar commons-compress.jar commons-codec.jar commons-io.jar commons-lang3.jar xz.jar</Class-Path>
               <Launcher-Agent-Class>dev.layersandbox.cli.LauncherAgent</Launcher-Agent-Class>
               <Can-Retransform-Classes>true</Can-Retransform-Classes>
             </manifestEntries>

@@ -1,5 +1,7 @@
 package dev.layersandbox.repository;
 
+import java.io.Closeable;
+import java.io.IOException;
 import java.lang.module.ModuleDescriptor;
 import java.nio.file.Path;
 import java.util.Collections;
@@ -20,8 +22,9 @@ public final class Artifact {
   private final String name;
   private final Version version;
   private final @Nullable ModuleDescriptor descriptor;
-  private final Attributes manifest;
-  private final Contents contents;
+  private final Provenance provenance;
+  final Attributes manifest;
+  final Contents contents;
 
   Artifact(
       Path path,
@@ -30,7 +33,9 @@ public final class Artifact {
       Version version,
       @Nullable ModuleDescriptor descriptor,
       Attributes manifest,
-      Contents contents) {
+      Contents contents,
+      Provenance provenance) {
+    this.provenance = provenance;
     this.path = path;
     this.directory = directory;
     this.name = name;
@@ -57,6 +62,78 @@ public final class Artifact {
    */
   public static Artifact readPlain(Path path) {
     return ArtifactReader.read(path, false);
+  }
+
+  /**
+   * Reads any form that {@link Unpacker} knows, and returns its parts in search order. What needs
+   * unpacking is kept in the cache until the file changes; the first part then has its main class.
+   *
+   * @throws RepositoryException if it is missing, damaged or past a limit
+   */
+  public static List<Artifact> readAll(Path path, boolean asModules) {
+    return Archives.read(path, asModules);
+  }
+
+  Artifact from(Provenance source) {
+    return new Artifact(path, directory, name, version, descriptor, manifest, contents, source);
+  }
+
+  Artifact as(String otherName, Version otherVersion) {
+    return new Artifact(
+        path, directory, otherName, otherVersion, descriptor, manifest, contents, provenance);
+  }
+
+  Artifact with(Attributes otherManifest) {
+    return new Artifact(
+        path, directory, name, version, descriptor, otherManifest, contents, provenance);
+  }
+
+  /** Returns the record by which it was found in a store. */
+  public Optional<StoredItem> stored() {
+    return Optional.ofNullable(provenance.item);
+  }
+
+  /** Returns the archive that it was unpacked from. */
+  public Optional<Path> archive() {
+    return Optional.ofNullable(provenance.archive);
+  }
+
+  /** Returns the other parts of a stored archive, whose first part this is. */
+  public List<Artifact> otherParts() {
+    return provenance.item == null ? List.of() : Archives.rest(provenance, true);
+  }
+
+  /** Whether a store or the cache keeps the file, which therefore never changes. */
+  public boolean isKept() {
+    return provenance != Provenance.NONE;
+  }
+
+  /** Keeps a store or the cache from deleting the file, until the result is closed. */
+  public Closeable lease() {
+    return provenance.lease();
+  }
+
+  /**
+   * Reads the content as it is now, and returns its SHA-256. A directory's is that of the lines
+   * that {@code sha256sum} prints for its files, sorted by their relative names.
+   *
+   * @throws RepositoryException if it cannot be read
+   */
+  public String sha256() {
+    try {
+      return Digests.of(path);
+    } catch (IOException e) {
+      throw new RepositoryException(path + " cannot be read (" + e + ")", e);
+    }
+  }
+
+  /**
+   * Returns text that changes whenever a file does.
+   *
+   * @throws RepositoryException if it cannot be read
+   */
+  public static String stampOf(Path file) {
+    return JarDirectory.stamp(file);
   }
 
   /** Returns the absolute location. */
@@ -115,13 +192,10 @@ public final class Artifact {
     return entryName.substring(0, Math.max(0, entryName.lastIndexOf('/', entryName.length() - 2)));
   }
 
-  /** Whether this is {@code group:artifact:version[:type[:classifier]]}, split at the colons. */
-  boolean hasCoordinates(List<String> parts) {
-    String artifactId = parts.get(1);
-    String classifier = parts.size() > 4 ? "-" + parts.get(4) : "";
-    String fileName = artifactId + "-" + parts.get(2) + classifier + ".jar";
-    Set<String> groups = contents.mavenGroups.get(artifactId);
-    return path.endsWith(fileName) && (groups == null || groups.contains(parts.get(0)));
+  boolean mayBe(Coordinates coordinates) {
+    Set<String> groups = contents.mavenGroups.get(coordinates.artifact());
+    return String.valueOf(archive().orElse(path).getFileName()).equals(coordinates.fileName())
+        && (groups == null || groups.contains(coordinates.group()));
   }
 
   /** Returns {@code name@version}, or the name alone where there is no version. */

@@ -173,6 +173,14 @@ final class ArtifactReader {
     if (version.isEmpty() && manifestVersion != null) {
       version = manifestVersion.trim().split(" ", 2)[0];
     }
-    return new Artifact(path, directory, name, Version.of(version), descriptor, manifest, contents);
+    return new Artifact(
+        path,
+        directory,
+        name,
+        Version.of(version),
+        descriptor,
+        manifest,
+        contents,
+        Provenance.NONE);
   }
 }

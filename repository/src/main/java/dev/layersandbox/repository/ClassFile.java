@@ -3,6 +3,7 @@ package dev.layersandbox.repository;
 import java.io.BufferedInputStream;
 import java.io.DataInputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -29,8 +30,12 @@ final class ClassFile {
     if (Files.size(file) > MAX_BYTES) {
       throw new IOException(file.getFileName() + " is over the limit of 16 MB for a class");
     }
-    try (DataInputStream in =
-        new DataInputStream(new BufferedInputStream(Files.newInputStream(file)))) {
+    return nameOf(Files.newInputStream(file), String.valueOf(file.getFileName()));
+  }
+
+  /** Closes the stream. */
+  static String nameOf(InputStream bytes, String file) throws IOException {
+    try (DataInputStream in = new DataInputStream(new BufferedInputStream(bytes))) {
       if (in.readLong() >>> 32 != 0xCAFEBABEL) {
         throw notAClass(file);
       }
@@ -58,7 +63,7 @@ final class ClassFile {
     }
   }
 
-  private static IOException notAClass(Path file) {
-    return new IOException(file.getFileName() + " is not a class file");
+  private static IOException notAClass(String file) {
+    return new IOException(file + " is not a class file");
   }
 }

@@ -25,6 +25,8 @@ final class Contents {
   private final Set<String> classFolders = new HashSet<>();
   private final Set<String> fileFolders = new HashSet<>();
   private final boolean multiRelease;
+  boolean isSpringBoot;
+  boolean hasArchives;
 
   Contents(boolean multiRelease) {
     this.multiRelease = multiRelease;
@@ -39,7 +41,10 @@ final class Contents {
     fileFolders.add(folder);
     if (name.endsWith(".class")) {
       classFolders.add(folder);
+    } else {
+      hasArchives |= name.endsWith(".jar") || name.endsWith(".war") || name.endsWith(".jmod");
     }
+    isSpringBoot |= isOfSpringBoot(name);
     if (!name.startsWith("META-INF/")) {
       return;
     }
@@ -53,6 +58,10 @@ final class Contents {
         mavenGroups.computeIfAbsent(parts[3], artifactId -> new HashSet<>()).add(parts[2]);
       }
     }
+  }
+
+  static boolean isOfSpringBoot(String entry) {
+    return entry.startsWith("BOOT-INF/classes/") || entry.startsWith("BOOT-INF/lib/");
   }
 
   private void addVersioned(String releaseAndName) {

@@ -3,15 +3,15 @@ package dev.layersandbox.repository;
 import java.io.IOException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.nio.file.attribute.BasicFileAttributes;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.concurrent.TimeUnit;
+import java.util.TreeMap;
 import java.util.function.Consumer;
 
 /** A plain directory of jars and exploded modules. Reads a jar again only when it has changed. */
@@ -55,6 +55,8 @@ final class JarDirectory {
             children.add(child);
           }
         }
+      } catch (NoSuchFileException removedMeanwhile) {
+        // Then it holds nothing.
       } catch (IOException e) {
         throw new RepositoryException(directory + " cannot be listed (" + e + ")", e);
       }
@@ -63,11 +65,18 @@ final class JarDirectory {
     return children;
   }
 
-  private static String stamp(Path file) {
+  /** Changes whenever the file does. Builds fix a jar's time, but cannot fix its change time. */
+  static String stamp(Path file) {
+    boolean unix = file.getFileSystem().supportedFileAttributeViews().contains("unix");
     try {
-      BasicFileAttributes attributes = Files.readAttributes(file, BasicFileAttributes.class);
-      long modified = attributes.lastModifiedTime().to(TimeUnit.NANOSECONDS);
-      return file + "/" + attributes.size() + "/" + modified + "/" + attributes.fileKey();
+      return file
+          + " "
+          + new TreeMap<>(
+              Files.readAttributes(
+                  file,
+                  unix
+                      ? "unix:size,lastModifiedTime,fileKey,ctime"
+                      : "size,lastModifiedTime,creationTime"));
     } catch (IOException e) {
       throw new RepositoryException(file + " cannot be read (" + e + ")", e);
     }

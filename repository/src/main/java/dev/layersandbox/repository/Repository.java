@@ -1,5 +1,7 @@
 package dev.layersandbox.repository;
 
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.Paths;
@@ -8,6 +10,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.ObjDoubleConsumer;
 
 /**
  * A directory in which artifacts are found by name: a managed store, or a plain directory of jars
@@ -48,13 +51,92 @@ public final class Repository {
   }
 
   /**
-   * Copies a jar into the store. Adding the same bytes again changes nothing.
-   *
-   * @throws RepositoryException if the jar is damaged, if the store has other bytes under its name
-   *     and version, or if this is a plain directory
+   * Adds one file or directory, as {@link #add(List, boolean, Consumer, ObjDoubleConsumer)} does.
    */
-  public Artifact add(Path jar) {
-    return store.add(jar);
+  public List<StoredItem> add(Path file) {
+    return add(List.of(Import.of(file)), false, note -> {}, (task, done) -> {});
+  }
+
+  /**
+   * Copies files into the store, and returns what it has of them. Adding the same bytes again only
+   * mends what is damaged. Any number of processes may add at once, and may be killed.
+   *
+   * @param replace whether other bytes may take a name and version that the store has
+   * @param notes told of each jar that came along with another and cannot have its name
+   * @param progress told what is being done, and how much of it from 0 to 1
+   * @throws RepositoryException if a file is damaged or past a limit, if its name and version are
+   *     taken, or if this is a plain directory. Nothing has been added then
+   */
+  public List<StoredItem> add(
+      List<Import> imports,
+      boolean replace,
+      Consumer<String> notes,
+      ObjDoubleConsumer<String> progress) {
+    try {
+      return new StoreWriter(store, replace, notes).add(imports, progress);
+    } catch (IOException | UncheckedIOException e) {
+      throw new RepositoryException(
+          (imports.size() == 1 ? imports.get(0).file : "the files")
+              + " cannot be added to "
+              + directory
+              + " ("
+              + e
+              + ")",
+          e);
+    }
+  }
+
+  /**
+   * Removes the records of items, each named by {@code name[@version]}, coordinates or SHA-256.
+   * Their files stay until {@link #collectGarbage}.
+   *
+   * @throws RepositoryException if one is unknown or ambiguous, or another item depends on it
+   */
+  public List<StoredItem> remove(List<String> ids) {
+    store.checkNotPlain("delete the jar from it");
+    if (!store.exists()) {
+      throw new RepositoryException(directory + " is empty");
+    }
+    try {
+      return new StoreKeeper(store).remove(ids);
+    } catch (IOException e) {
+      throw new RepositoryException(directory + " cannot be changed (" + e + ")", e);
+    }
+  }
+
+  /** Checks every record and every file's digest, and returns a message for each fault. */
+  public List<String> verify(ObjDoubleConsumer<String> progress) {
+    store.checkNotPlain("add its jars to a store, which records their digests");
+    return store.exists() ? new StoreKeeper(store).verify(progress) : List.of();
+  }
+
+  /** Deletes the files that no record names and no running layer uses. Returns their size. */
+  public long collectGarbage() {
+    store.checkNotPlain("delete the jars that you do not need");
+    try {
+      return store.exists() ? new StoreKeeper(store).collectGarbage() : 0;
+    } catch (IOException e) {
+      throw new RepositoryException(directory + " cannot be cleaned (" + e + ")", e);
+    }
+  }
+
+  /**
+   * Deletes what was unpacked into the cache in {@link #home()} and is not in use. Returns its
+   * size.
+   */
+  public static long clearUnpacked() {
+    Path cache = Unpackings.cache();
+    try {
+      return Scratch.sweep(cache, JarDirectory.children(cache.resolve("unpacked")))
+          + Scratch.sweep(cache);
+    } catch (IOException e) {
+      throw new RepositoryException(cache + " cannot be cleaned (" + e + ")", e);
+    }
+  }
+
+  /** Returns a store's records by name and version, without opening their files. */
+  public List<StoredItem> items(Consumer<RepositoryException> unreadable) {
+    return store.exists() ? Store.distinct(store.records(unreadable).values()) : List.of();
   }
 
   /**
@@ -63,7 +145,8 @@ public final class Repository {
    * @param unreadable told of each file that is left out because it cannot be read
    */
   public List<Artifact> list(Consumer<RepositoryException> unreadable) {
-    List<Artifact> all = store.exists() ? store.list(unreadable) : plain.list(unreadable);
+    List<Artifact> all =
+        store.exists() ? Store.artifacts(items(unreadable), unreadable) : plain.list(unreadable);
     all.sort(Comparator.comparing(Artifact::name).thenComparing(Artifact::version));
     return all;
   }
@@ -87,15 +170,32 @@ public final class Repository {
   }
 
   /**
-   * Finds {@code group:artifact:version[:type[:classifier]]} by the file name that Maven gives it.
-   * A jar whose Maven metadata names another group does not match.
+   * Finds what was added under these coordinates, or else a jar with the file name that Maven gives
+   * them. One whose Maven metadata names another group does not match.
    */
-  public Optional<Artifact> findCoordinates(
-      String coordinates, Consumer<RepositoryException> unreadable) {
-    List<String> parts = List.of(coordinates.split(":", -1));
-    return list(unreadable).stream()
-        .filter(artifact -> parts.size() >= 3 && artifact.hasCoordinates(parts))
-        .findFirst();
+  public Optional<Artifact> find(
+      Coordinates coordinates, Consumer<RepositoryException> unreadable) {
+    if (!store.exists()) {
+      return plain.list(unreadable).stream()
+          .filter(artifact -> artifact.mayBe(coordinates))
+          .findFirst();
+    }
+    return store.at(List.of(StoredItem.record(directory, coordinates)), unreadable).stream()
+        .findFirst()
+        .or(
+            () ->
+                store
+                    .at(new FileIndex(store).recordsOf(coordinates.fileName()), unreadable)
+                    .stream()
+                    .filter(artifact -> artifact.mayBe(coordinates))
+                    .findFirst());
+  }
+
+  /** Finds what was added {@linkplain Import#byDigest by its digest}. */
+  public Optional<Artifact> findDigest(String sha256, Consumer<RepositoryException> unreadable) {
+    return store.exists()
+        ? store.at(List.of(StoredItem.record(directory, sha256)), unreadable).stream().findFirst()
+        : Optional.empty();
   }
 
   /** Whether this is a managed store, and not a plain directory or nothing yet. */

@@ -21,10 +21,7 @@ final class ZipReader {
 
   static boolean isSpringBoot(Path jar) throws IOException {
     try (ZipFile zip = open(jar)) {
-      return zip.stream()
-          .map(ZipEntry::getName)
-          .anyMatch(
-              name -> name.startsWith("BOOT-INF/classes/") || name.startsWith("BOOT-INF/lib/"));
+      return zip.stream().map(ZipEntry::getName).anyMatch(Contents::isOfSpringBoot);
     }
   }
 
@@ -72,6 +69,15 @@ final class ZipReader {
       }
     } catch (ZipException | EOFException e) {
       throw new ZipException(jar.getFileName() + ": " + e.getMessage());
+    }
+  }
+
+  static void checkJar(Path jar) {
+    try {
+      verify(jar);
+    } catch (IOException | IllegalArgumentException e) {
+      throw new RepositoryException(
+          jar + " is damaged or is not a jar (" + e.getMessage() + ")", e);
     }
   }
 

@@ -72,15 +72,16 @@ class PlainDirectoryTest {
     Path tests = JarBuilder.of().writeTo(dir.resolve("lib-1.0-tests.jar"));
     Repository repository = Repository.at(dir);
 
-    assertThat(repository.findCoordinates("com.x:lib:1.0", unreadable::add).map(Artifact::path))
+    assertThat(
+            repository.find(Coordinates.of("com.x:lib:1.0"), unreadable::add).map(Artifact::path))
         .contains(main);
     assertThat(
             repository
-                .findCoordinates("com.x:lib:1.0:jar:tests", unreadable::add)
+                .find(Coordinates.of("com.x:lib:1.0:jar:tests"), unreadable::add)
                 .map(Artifact::path))
         .contains(tests);
-    assertThat(repository.findCoordinates("com.y:lib:1.0", unreadable::add)).isEmpty();
-    assertThat(repository.findCoordinates("com.x:lib:1.1", unreadable::add)).isEmpty();
+    assertThat(repository.find(Coordinates.of("com.y:lib:1.0"), unreadable::add)).isEmpty();
+    assertThat(repository.find(Coordinates.of("com.x:lib:1.1"), unreadable::add)).isEmpty();
   }
 
   private List<String> listed(Repository repository) {

@@ -66,11 +66,11 @@ class StoreTest {
   @Test
   void sameBytesAddedAgainUnderAnotherFileNameChangeNothing() throws IOException {
     Path jar = JarBuilder.of("module a {}").version("1").writeTo(dir.resolve("a.jar"));
-    Path stored = store.add(jar).path();
+    Path stored = store.add(jar).get(0).file();
 
-    assertThat(store.add(jar).path()).isEqualTo(stored);
-    assertThat(store.add(Files.copy(jar, dir.resolve("copy.jar"))).path()).isEqualTo(stored);
-    assertThat(store.add(stored).path()).isEqualTo(stored);
+    assertThat(store.add(jar).get(0).file()).isEqualTo(stored);
+    assertThat(store.add(Files.copy(jar, dir.resolve("copy.jar"))).get(0).file()).isEqualTo(stored);
+    assertThat(store.add(stored).get(0).file()).isEqualTo(stored);
     assertThat(listed()).containsExactly("a@1");
   }
 
@@ -78,7 +78,7 @@ class StoreTest {
   void otherBytesUnderTheSameNameAndVersionAreRefused() {
     Path first = jar("one/a-1.0.jar", "first");
     Path second = jar("two/a-1.0.jar", "second");
-    Path stored = store.add(first).path();
+    Path stored = store.add(first).get(0).file();
 
     assertThatThrownBy(() -> store.add(second))
         .isInstanceOf(RepositoryException.class)
@@ -86,20 +86,22 @@ class StoreTest {
             """
             %s is a@1.0, which the store already has with other content
               stored  %s
-              fix     give the new jar another version\
+              fix     give the new one another version, or add it with --replace\
             """,
             second, stored);
     assertThat(stored).hasSameBinaryContentAs(first);
   }
 
   @Test
-  void fileThatIsNoJarIsRefusedAndMakesNoStore() throws IOException {
+  void fileThatIsNoJarIsRefusedAndLeavesNothing() throws IOException {
     Path page = Files.writeString(dir.resolve("a.jar"), "<html>Not found</html>");
 
     assertThatThrownBy(() -> store.add(page))
         .isInstanceOf(RepositoryException.class)
         .hasMessageStartingWith(page + " is damaged or is not a jar");
-    assertThat(root).doesNotExist();
+    assertThat(Disk.files(root))
+        .map(file -> file.getFileName().toString())
+        .containsOnly("sandbox-store", ".lock", ".leases");
   }
 
   @Test
@@ -114,12 +116,14 @@ class StoreTest {
     Files.writeString(jar, changed, ISO_8859_1);
 
     assertThatThrownBy(() -> store.add(jar))
-        .hasMessage(jar + " is damaged (wrong checksum for data.txt)");
+        .hasMessage(
+            jar
+                + " is damaged or is not a jar (a.jar: data.txt does not match its size and checksum)");
   }
 
   @Test
-  void directoryCannotBeAdded() {
-    assertThatThrownBy(() -> store.add(dir)).hasMessageStartingWith(dir + " is a directory");
+  void directoryThatHoldsTheStoreCannotBeAdded() {
+    assertThatThrownBy(() -> store.add(dir)).hasMessage(dir + " holds the store itself");
   }
 
   @Test
@@ -145,7 +149,7 @@ class StoreTest {
   @Test
   void lostCopyIsReportedAndAddingItAgainMendsIt() throws IOException {
     Path jar = jar("a-1.jar", "a");
-    Path stored = store.add(jar).path();
+    Path stored = store.add(jar).get(0).file();
     Files.delete(stored);
 
     assertThat(listed()).isEmpty();
@@ -188,24 +192,24 @@ class StoreTest {
 
   @Test
   void concurrentAddsAllArriveAndReadersSeeNoHalfArtifact() throws Exception {
-    List<Callable<Artifact>> adds = new ArrayList<>();
+    List<Callable<StoredItem>> adds = new ArrayList<>();
     for (int i = 0; i < 8; i++) {
       Path jar = jar("a-" + i + ".jar", "content " + i);
-      Callable<Artifact> add =
+      Callable<StoredItem> add =
           () -> {
             Repository own = Repository.at(root);
             own.list(
                 problem -> {
                   throw problem;
                 });
-            return own.add(jar);
+            return own.add(jar).get(0);
           };
       adds.addAll(List.of(add, add));
     }
     ExecutorService threads = Executors.newFixedThreadPool(4);
     try {
-      for (Future<Artifact> added : threads.invokeAll(adds)) {
-        assertThat(added.get().path()).exists();
+      for (Future<StoredItem> added : threads.invokeAll(adds)) {
+        assertThat(added.get().file()).exists();
       }
     } finally {
       threads.shutdown();

@@ -35,7 +35,7 @@ final class RepoCommand {
     int status = 0;
     for (Path jar : jars) {
       try {
-        System.out.println("added " + printable(repository().add(jar)));
+        repository().add(jar).forEach(item -> System.out.println("added " + printable(item)));
       } catch (RepositoryException e) {
         System.err.println(e.getMessage());
         status = Main.FAILED;

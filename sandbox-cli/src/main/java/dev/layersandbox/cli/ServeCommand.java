@@ -75,7 +75,7 @@ final class ServeCommand implements Callable<Integer> {
     Installation.files().forEach(request::input);
     jvmOptions.addAll(request.missingJvmOptions());
     SecondJvm.runIfNeeded(jvmOptions, command.root().commandLine().getParseResult().originalArgs());
-    LauncherAgent.addTarLibraries();
+
     // Not System.err, which a layer may replace or keep locked. One write keeps each line whole.
     PrintStream err = new PrintStream(new FileOutputStream(FileDescriptor.err), true);
     new Server(

@@ -4,7 +4,6 @@ import dev.layersandbox.layers.Rights;
 import dev.layersandbox.layers.jvm.Jdk;
 import dev.layersandbox.layers.jvm.JvmAccess;
 import dev.layersandbox.layers.plan.Host;
-import dev.layersandbox.layers.plan.LayerPlan;
 import dev.layersandbox.layers.plan.LoaderPlan;
 import dev.layersandbox.layers.plan.PlannedModule;
 import dev.layersandbox.layers.policy.Domain;
@@ -35,6 +34,7 @@ import org.jspecify.annotations.Nullable;
 public final class LoadedSide implements Closeable {
   final LayerLoader loader;
   private final Map<Artifact, Archive> archives = new HashMap<>();
+  private final List<Closeable> leases = new ArrayList<>(0);
   private final Map<String, ModuleLayer.Controller> controllers = new HashMap<>();
 
   /** This side's module layer or, if it has no modules, the nearest ones upstream. */
@@ -44,7 +44,6 @@ public final class LoadedSide implements Closeable {
 
   /** Defines the loader and its modules. {@code sides} has every side upstream. */
   public LoadedSide(
-      LayerPlan layer,
       LoaderPlan plan,
       Host host,
       Domain domain,
@@ -71,17 +70,15 @@ public final class LoadedSide implements Closeable {
     try {
       Set<Artifact> classPath = new HashSet<>(plan.classPath());
       for (Artifact artifact : plan.artifacts()) {
+        if (artifact.isKept()) {
+          leases.add(artifact.lease());
+        }
         boolean ofModule = !classPath.contains(artifact);
         archives.put(
             artifact,
             artifact.isDirectory()
                 ? new DirectoryArchive(artifact.path().toRealPath(), ofModule)
-                : new JarArchive(
-                    domain,
-                    jars,
-                    jars.open(artifact, layer.isStored(artifact)),
-                    artifact,
-                    ofModule));
+                : new JarArchive(domain, jars, jars.open(artifact), artifact, ofModule));
       }
       defineModules(plan);
       addReads(plan, host, sides);
@@ -238,9 +235,11 @@ public final class LoadedSide implements Closeable {
   public void close() throws IOException {
     loader.closed = true;
     IOException failure = null;
-    for (Archive archive : archives.values()) {
+    List<Closeable> all = new ArrayList<>(archives.values());
+    all.addAll(leases);
+    for (Closeable each : all) {
       try {
-        archive.close();
+        each.close();
       } catch (IOException e) {
         failure = e;
       }

@@ -2,6 +2,7 @@ package dev.layersandbox.layers.loader;
 
 import dev.layersandbox.layers.policy.PrivateFiles;
 import dev.layersandbox.repository.Artifact;
+import dev.layersandbox.repository.RepositoryException;
 import java.io.FileInputStream;
 import java.io.FileOutputStream;
 import java.io.IOException;
@@ -25,7 +26,7 @@ import java.util.zip.ZipFile;
  */
 public final class OpenJars {
   private final boolean copying;
-  private final Map<List<?>, Jar> byContent = new HashMap<>();
+  private final Map<String, Jar> byContent = new HashMap<>();
 
   /** Lets a plan be loaded again after its files have changed. */
   private final IdentityHashMap<Artifact, Jar> byArtifact = new IdentityHashMap<>();
@@ -37,10 +38,10 @@ public final class OpenJars {
   static final class Jar {
     final Path realPath;
     final JarFile file;
-    private final List<?> fingerprint;
+    private final String fingerprint;
     private final List<Artifact> users = new ArrayList<>();
 
-    private Jar(Path realPath, JarFile file, List<?> fingerprint) {
+    private Jar(Path realPath, JarFile file, String fingerprint) {
       this.realPath = realPath;
       this.file = file;
       this.fingerprint = fingerprint;
@@ -48,17 +49,17 @@ public final class OpenJars {
   }
 
   /** Each call needs a {@link #release}. A store never changes a file, so it needs no copy. */
-  synchronized Jar open(Artifact artifact, boolean inStore) throws IOException {
+  synchronized Jar open(Artifact artifact) throws IOException {
     Jar jar = byArtifact.get(artifact);
     if (jar == null) {
       Path real = artifact.path().toRealPath();
-      List<?> fingerprint = copying ? fingerprint(real) : List.of(real);
+      String fingerprint = copying ? fingerprint(real) : real.toString();
       jar = byContent.get(fingerprint);
       if (jar == null) {
         jar =
             new Jar(
                 real,
-                copying && !inStore
+                copying && !artifact.isKept()
                     ? openCopy(real, fingerprint)
                     : new JarFile(real.toFile(), true),
                 fingerprint);
@@ -81,26 +82,22 @@ public final class OpenJars {
     }
   }
 
-  /** Builds give jars fixed times, and copying can keep them. The change time cannot be kept. */
-  private static List<?> fingerprint(Path file) throws IOException {
-    boolean unix = file.getFileSystem().supportedFileAttributeViews().contains("unix");
-    return List.of(
-        file,
-        Files.readAttributes(
-            file,
-            unix
-                ? "unix:size,lastModifiedTime,fileKey,ctime"
-                : "size,lastModifiedTime,creationTime"));
+  private static String fingerprint(Path file) throws IOException {
+    try {
+      return Artifact.stampOf(file);
+    } catch (RepositoryException e) {
+      throw new IOException(e.getMessage(), e);
+    }
   }
 
   /** Only the original is opened with the callers' rights, since a layer may be among them. */
-  private static JarFile openCopy(Path original, List<?> fingerprint) throws IOException {
+  private static JarFile openCopy(Path original, String fingerprint) throws IOException {
     try (InputStream in = new FileInputStream(original.toFile())) {
       return AsHost.run(() -> openCopy(in, original, fingerprint));
     }
   }
 
-  private static JarFile openCopy(InputStream in, Path original, List<?> fingerprint)
+  private static JarFile openCopy(InputStream in, Path original, String fingerprint)
       throws IOException {
     // The original's name is for people who list the open files.
     String name = String.valueOf(original.getFileName());

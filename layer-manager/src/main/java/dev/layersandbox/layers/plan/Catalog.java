@@ -3,13 +3,14 @@ package dev.layersandbox.layers.plan;
 import dev.layersandbox.layers.spec.Problem;
 import dev.layersandbox.layers.spec.Problems;
 import dev.layersandbox.repository.Artifact;
+import dev.layersandbox.repository.Coordinates;
 import dev.layersandbox.repository.Repository;
 import dev.layersandbox.repository.RepositoryException;
+import dev.layersandbox.repository.StoredItem;
 import dev.layersandbox.repository.Version;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -88,20 +89,33 @@ final class Catalog {
           || (!one.isDirectory()
               && !other.isDirectory()
               && Files.size(one.path()) == Files.size(other.path())
-              && Arrays.equals(Files.readAllBytes(one.path()), Files.readAllBytes(other.path())));
+              && one.sha256().equals(other.sha256()));
     } catch (IOException gone) {
       return false;
     }
   }
 
-  @Nullable Artifact coordinates(String coordinates) {
+  @Nullable Artifact coordinates(Coordinates coordinates) {
     for (Repository repository : repositories) {
-      Optional<Artifact> artifact = repository.findCoordinates(coordinates, this::skip);
+      Optional<Artifact> artifact = repository.find(coordinates, this::skip);
       if (artifact.isPresent()) {
         return artifact.get();
       }
     }
     return null;
+  }
+
+  /** Whether a store has an archive under this name that is no module, such as a WAR. */
+  boolean hasPlainArchive(String name) {
+    for (int index = 0; index < repositories.size(); index++) {
+      for (Artifact artifact :
+          repositories.get(index).isStore() ? versions(index, name) : List.<Artifact>of()) {
+        if (artifact.archive().isPresent() && !artifact.descriptor().isPresent()) {
+          return true;
+        }
+      }
+    }
+    return false;
   }
 
   /** Adds to the report of a missing module what the repositories do have. */
@@ -111,7 +125,11 @@ final class Catalog {
       all.put(other, new TreeSet<>());
     }
     for (Repository repository : repositories) {
-      for (Artifact artifact : repository.list(alreadyReported -> {})) {
+      for (StoredItem item : repository.items(alreadyReported -> {})) {
+        all.computeIfAbsent(item.name(), n -> new TreeSet<>()).add(item.version());
+      }
+      for (Artifact artifact :
+          repository.isStore() ? List.<Artifact>of() : repository.list(alreadyReported -> {})) {
         all.computeIfAbsent(artifact.name(), n -> new TreeSet<>()).add(artifact.version());
       }
     }
@@ -132,11 +150,15 @@ final class Catalog {
     }
   }
 
-  void adviseAdding(Problem problem) {
-    if (!repositories.isEmpty()) {
-      problem.with("searched", repositories.toString().replaceAll("^\\[|]$", ""));
-    }
-    problem.fix("add its jar with \"sandbox repo add FILE\", or list the jar by its path");
+  private void adviseAdding(Problem problem) {
+    searched(problem)
+        .fix("add its jar with \"sandbox repo add FILE\", or list the jar by its path");
+  }
+
+  Problem searched(Problem problem) {
+    return repositories.isEmpty()
+        ? problem
+        : problem.with("searched", repositories.toString().replaceAll("^\\[|]$", ""));
   }
 
   private List<Artifact> versions(int repository, String name) {

@@ -4,6 +4,7 @@ import dev.layersandbox.layers.spec.Entry;
 import dev.layersandbox.layers.spec.Problem;
 import dev.layersandbox.layers.spec.Problems;
 import dev.layersandbox.repository.Artifact;
+import dev.layersandbox.repository.Coordinates;
 import dev.layersandbox.repository.RepositoryException;
 import dev.layersandbox.repository.Version;
 import java.io.IOException;
@@ -37,8 +38,9 @@ final class EntryReader {
     }
     for (Path path : files(entry, asModules)) {
       try {
-        listed.add(
-            new Listed(asModules ? Artifact.read(path) : Artifact.readPlain(path), entry.place));
+        for (Artifact part : Artifact.readAll(path, asModules)) {
+          listed.add(new Listed(part, entry.place));
+        }
       } catch (RepositoryException e) {
         String cause = String.valueOf(e.getMessage());
         if (entry.optional && !Entry.hasFileSuffix(path.toString())) {
@@ -53,11 +55,32 @@ final class EntryReader {
     return listed;
   }
 
+  /**
+   * A WAR with a launcher of its own, which is not Spring Boot's, runs as it does under {@code
+   * java}.
+   */
+  List<Listed> readMainJar(Entry entry) {
+    if (entry.kind == Entry.Kind.PATH && entry.text.toLowerCase(Locale.ROOT).endsWith(".war")) {
+      try {
+        Artifact war = Artifact.readPlain(entry.path());
+        String main = war.attribute("Main-Class").orElse("");
+        if (!main.isEmpty()
+            && !war.attribute("Start-Class").isPresent()
+            && war.folders().contains(Artifact.folderOf(main.replace('.', '/')))) {
+          return List.of(new Listed(war, entry.place));
+        }
+      } catch (RepositoryException damaged) {
+        // Reading it as any entry reports that.
+      }
+    }
+    return read(entry, false);
+  }
+
   private void addFromRepository(Entry entry, List<Listed> listed) {
     boolean byName = entry.kind == Entry.Kind.MODULE;
     Artifact artifact;
     if (!byName) {
-      artifact = catalog.coordinates(entry.text);
+      artifact = catalog.coordinates(Coordinates.of(entry.text));
     } else if (entry.version().isEmpty()) {
       artifact = catalog.highest(entry.moduleName());
     } else {
@@ -70,7 +93,9 @@ final class EntryReader {
           problems.error(entry.place, "module " + entry + " is not in any repository");
       catalog.advise(problem, entry.moduleName(), Set.of());
     } else {
-      catalog.adviseAdding(problems.error(entry.place, entry + " is not in any repository"));
+      catalog
+          .searched(problems.error(entry.place, entry + " is not in any repository"))
+          .fix("run \"sandbox repo add " + entry + "\"");
     }
   }
 

@@ -2,7 +2,6 @@ package dev.layersandbox.layers.plan;
 
 import dev.layersandbox.layers.spec.LayerDefinition;
 import dev.layersandbox.repository.Artifact;
-import dev.layersandbox.repository.Repository;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -66,19 +65,14 @@ public final class LayerPlan {
   public List<Path> artifactPaths() {
     List<Path> paths = new ArrayList<>();
     for (LoaderPlan loader : List.of(platform, app)) {
-      loader.artifacts().forEach(artifact -> paths.add(artifact.path()));
-    }
-    return paths;
-  }
-
-  /** Whether the artifact is in a managed store, whose files never change. */
-  public boolean isStored(Artifact artifact) {
-    for (Repository repository : blueprint.repositories) {
-      if (artifact.path().startsWith(repository.directory()) && repository.isStore()) {
-        return true;
+      for (Artifact artifact : loader.artifacts()) {
+        paths.add(artifact.path());
+        if (artifact.archive().isPresent() && !paths.contains(artifact.archive().get())) {
+          paths.add(artifact.archive().get());
+        }
       }
     }
-    return false;
+    return paths;
   }
 
   public Set<LayerPlan> ancestors() {

@@ -38,9 +38,9 @@ final class LayerPlanner {
 
   void plan() {
     int errorsBefore = problems.errorCount();
-    Main main = definition.main;
-    definition.platform.forEach(platform::list);
-    definition.modules.forEach(app::list);
+    definition.platform.forEach(entry -> list(entry, platform));
+    definition.modules.forEach(entry -> list(entry, app));
+    Main main = effectiveMain();
     if (main != null && main.module != null && !main.module.version().isEmpty()) {
       app.list(main.module);
     }
@@ -49,7 +49,7 @@ final class LayerPlanner {
 
     List<Listed> classPath = new ArrayList<>();
     if (main != null && main.jar != null) {
-      classPath.addAll(reader.read(main.jar, false));
+      classPath.addAll(reader.readMainJar(main.jar));
       layer.mainJar = classPath.isEmpty() ? null : classPath.get(0).artifact;
     }
     for (Entry entry : definition.classpath) {
@@ -68,6 +68,31 @@ final class LayerPlanner {
     if (main != null) {
       chooseMainClass(main, mainModule);
     }
+  }
+
+  private void list(Entry entry, ModuleSources sources) {
+    if (isPlainArchive(entry)) {
+      sources.plain.addAll(reader.read(entry, false));
+    } else {
+      sources.list(entry);
+    }
+  }
+
+  /** A stored WAR, Spring Boot jar or distribution is asked for by name, but is a class path. */
+  private boolean isPlainArchive(Entry entry) {
+    return entry.kind == Entry.Kind.MODULE && around.catalog.hasPlainArchive(entry.moduleName());
+  }
+
+  private @Nullable Main effectiveMain() {
+    Main main = definition.main;
+    if (main == null
+        || main.module == null
+        || !definition.modulePath.isEmpty()
+        || app.given.containsKey(main.module.moduleName())
+        || !isPlainArchive(main.module)) {
+      return main;
+    }
+    return Main.ofJar(main.module, main.eitherOr ? "" : main.className);
   }
 
   /** The platform side is planned first, so a trial tells which of its jars the app side names. */
@@ -148,7 +173,7 @@ final class LayerPlanner {
       Set<String> hidden,
       int errorsBefore) {
     Surroundings seen = new Surroundings(around.plan, around.host, around.catalog, hidden);
-    Selection selection = Selection.of(loader, sources, seen, problems);
+    Selection selection = new Dependencies(loader, sources, seen, problems).select(listed);
     selection.chosen.forEach(
         (name, module) -> {
           Artifact artifact = module.artifact;
@@ -171,10 +196,21 @@ final class LayerPlanner {
 
   private void chooseMainClass(Main main, @Nullable Entry moduleEntry) {
     if (layer.mainJar != null) {
-      layer.mainClass = layer.mainJar.attribute("Main-Class").orElse("").replace('/', '.');
+      Artifact jar = layer.mainJar;
+      layer.mainClass =
+          !main.className.isEmpty()
+              ? main.className
+              : jar.attribute("Main-Class")
+                  .or(() -> jar.descriptor().flatMap(ModuleDescriptor::mainClass))
+                  .orElse("")
+                  .replace('/', '.');
       if (layer.mainClass.isEmpty()) {
         problems
-            .error(main.place, layer.mainJar.path() + " has no Main-Class in its manifest")
+            .error(
+                main.place,
+                jar.archive()
+                    .map(archive -> archive + " has no one main class")
+                    .orElse(jar.path() + " has no Main-Class in its manifest"))
             .fix("name the class: -cp " + main.jar + " CLASS");
       }
     } else if (moduleEntry == null) {

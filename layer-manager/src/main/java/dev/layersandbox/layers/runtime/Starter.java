@@ -13,6 +13,7 @@ import dev.layersandbox.layers.policy.Observer;
 import dev.layersandbox.layers.policy.Protection;
 import dev.layersandbox.layers.spec.LayerDefinition;
 import dev.layersandbox.layers.spec.Problem;
+import dev.layersandbox.repository.RepositoryException;
 import java.io.IOException;
 import java.lang.module.FindException;
 import java.lang.module.ResolutionException;
@@ -119,13 +120,17 @@ public final class Starter implements AutoCloseable {
 
   private LoadedSide load(LayerPlan layer, LoaderPlan plan, Domain domain, Sides sides) {
     try {
-      LoadedSide side = new LoadedSide(layer, plan, host, domain, jars, sides::side);
+      LoadedSide side = new LoadedSide(plan, host, domain, jars, sides::side);
       sides.add(plan, side);
       return side;
-    } catch (IOException | FindException | ResolutionException | LayerInstantiationException e) {
+    } catch (IOException
+        | RepositoryException
+        | FindException
+        | ResolutionException
+        | LayerInstantiationException e) {
       Problem problem =
           new Problem(layer.definition.place, "layer \"" + layer.name() + "\" cannot be defined");
-      throw (e instanceof IOException
+      throw (e instanceof IOException || e instanceof RepositoryException
               ? problem.with("cause", e)
               : problem
                   .with("cause", String.valueOf(e.getMessage()))

@@ -51,7 +51,8 @@ public final class Main {
     return new Main(null, null, className.replace('/', '.'), false, place);
   }
 
-  public static Main ofJar(Entry jar) {
-    return new Main(null, jar, "", false, jar.place);
+  /** The class may be empty. */
+  public static Main ofJar(Entry jar, String className) {
+    return new Main(null, jar, className, false, jar.place);
   }
 }

@@ -12,13 +12,16 @@ public final class Problems {
 
   private final List<Problem> errors;
   private final List<Problem> warnings;
+  private final List<Problem> notes;
   private final String prefix;
 
   public Problems() {
-    this(new ArrayList<>(), new ArrayList<>(), "");
+    this(new ArrayList<>(), new ArrayList<>(), new ArrayList<>(), "");
   }
 
-  private Problems(List<Problem> errors, List<Problem> warnings, String prefix) {
+  private Problems(
+      List<Problem> errors, List<Problem> warnings, List<Problem> notes, String prefix) {
+    this.notes = notes;
     this.errors = errors;
     this.warnings = warnings;
     this.prefix = prefix;
@@ -26,17 +29,18 @@ public final class Problems {
 
   /** Returns a view that names the layer in each problem added through it. */
   public Problems in(String layer) {
-    return new Problems(errors, warnings, "layer \"" + layer + "\": ");
+    return new Problems(errors, warnings, notes, "layer \"" + layer + "\": ");
   }
 
   /** Returns an empty collector for an attempt that may be thrown away. */
   public Problems scratch() {
-    return new Problems(new ArrayList<>(), new ArrayList<>(), prefix);
+    return new Problems(new ArrayList<>(), new ArrayList<>(), new ArrayList<>(), prefix);
   }
 
   public void addAll(Problems other) {
     errors.addAll(other.errors);
     warnings.addAll(other.warnings);
+    notes.addAll(other.notes);
   }
 
   public Problem error(String place, String cause) {
@@ -50,6 +54,17 @@ public final class Problems {
         new Problem("warning" + (place.isEmpty() ? "" : ": " + place), prefix + cause);
     warnings.add(problem);
     return problem;
+  }
+
+  /** Records a choice or a repair that needs nothing of the user, for those who ask. */
+  public Problem note(String place, String cause) {
+    Problem problem = new Problem("note" + (place.isEmpty() ? "" : ": " + place), prefix + cause);
+    notes.add(problem);
+    return problem;
+  }
+
+  public List<String> notes() {
+    return distinct(notes);
   }
 
   /** Runs a step that rejects bad input with an {@link IllegalArgumentException}. */

@@ -18,6 +18,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The flags of a run, added to its configuration. Each method takes a flag's value as typed. */
@@ -84,7 +85,18 @@ public final class RunRequest {
     repositories.add(new Placed(directory.toString(), "--repository"));
   }
 
+  /** Whether a flag's value is {@code group:artifact:version}, which a path has the colons of. */
+  private static boolean isCoordinates(String text) {
+    return text.indexOf(':') != text.lastIndexOf(':')
+        && text.matches("[\\w-][\\w.-]*:[\\w-][\\w.-]*:v?\\d[\\w.+-]*(:[\\w-]+){0,2}")
+        && Stream.of(text.split(":", -1)).noneMatch(Entry::hasFileSuffix);
+  }
+
   public void classPath(String elements) {
+    if (isCoordinates(elements)) {
+      layer.add("classpath", elements, WORKING_DIRECTORY, "--class-path");
+      return;
+    }
     for (String element : elements.split(File.pathSeparator, -1)) {
       addPath(layer.classpath, element, "--class-path");
     }
@@ -162,13 +174,27 @@ public final class RunRequest {
   }
 
   public void mainModule(String text) {
-    problems.attempt("--module", () -> layer.main = Main.ofModule(text, "--module"));
+    String[] parts = text.split("/", 2);
+    if (!isCoordinates(parts[0])) {
+      problems.attempt("--module", () -> layer.main = Main.ofModule(text, "--module"));
+    } else if (parts.length == 1) {
+      mainJar(text);
+    } else {
+      layer.add("modules", parts[0], WORKING_DIRECTORY, "--module");
+      layer.main = Main.ofClass(parts[1], "--module");
+    }
   }
 
   public void mainJar(String file) {
     problems.attempt(
         "--jar",
-        () -> layer.main = Main.ofJar(Entry.path(file, WORKING_DIRECTORY, "--jar", false)));
+        () ->
+            layer.main =
+                Main.ofJar(
+                    isCoordinates(file)
+                        ? Entry.parse(file, WORKING_DIRECTORY, "--jar")
+                        : Entry.path(file, WORKING_DIRECTORY, "--jar", false),
+                    ""));
   }
 
   /**

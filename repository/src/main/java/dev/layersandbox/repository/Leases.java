@@ -1,0 +1,125 @@
+package dev.layersandbox.repository;
+
+import java.io.Closeable;
+import java.io.File;
+import java.io.IOException;
+import java.io.RandomAccessFile;
+import java.nio.channels.FileChannel;
+import java.nio.channels.FileLock;
+import java.nio.channels.OverlappingFileLockException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Marks the files of a store or a cache as in use, so that no process deletes them. A lease is a
+ * shared lock on one byte of one file, and ends with its process. Thread safe.
+ */
+final class Leases {
+  /** Closing any descriptor of a file drops all of the process's locks on it, so there is one. */
+  private static final Map<Path, Leases> OPEN = new HashMap<>();
+
+  private static final int REMOVING = -1;
+
+  private final Path root;
+  private final FileChannel channel;
+  private final Map<Long, FileLock> locks = new HashMap<>();
+  private final Map<Long, Integer> holders = new HashMap<>();
+
+  private Leases(Path root) throws IOException {
+    this.root = root;
+    File file = root.resolve(".leases").toFile();
+    channel =
+        new RandomAccessFile(file, file.canWrite() || !file.exists() ? "rw" : "r").getChannel();
+  }
+
+  /** Where files cannot be locked, as in a read-only copy of a store, nobody can delete them. */
+  static Closeable take(Path root, String key) {
+    try {
+      Closeable lease = acquire(root, key, true);
+      if (lease == null) {
+        throw new RepositoryException("a file of " + root + " has just been removed");
+      }
+      return lease;
+    } catch (IOException | OverlappingFileLockException | SecurityException unlockable) {
+      return () -> {};
+    }
+  }
+
+  /** Deletes the trees unless their key is leased, and returns their size or else -1. */
+  static long deleteIfUnused(Path root, String key, Path... trees) throws IOException {
+    try (Closeable sole = acquire(root, key, false)) {
+      if (sole == null) {
+        return -1;
+      }
+      long bytes = 0;
+      for (Path tree : trees) {
+        // Renamed first, so that a crash leaves no half of a tree under its name.
+        Path doomed = tree.resolveSibling("deleted-" + tree.getFileName());
+        bytes += Disk.delete(doomed);
+        if (Files.exists(tree)) {
+          bytes += Disk.delete(Files.move(tree, doomed));
+        }
+      }
+      return bytes;
+    } catch (OverlappingFileLockException heldByAnotherCopyOfThisLibrary) {
+      return -1;
+    }
+  }
+
+  private static synchronized @Nullable Closeable acquire(
+      Path directory, String key, boolean shared) throws IOException {
+    Path root = directory.toRealPath();
+    Leases leases = OPEN.get(root);
+    if (leases == null) {
+      leases = new Leases(root);
+      OPEN.put(root, leases);
+    }
+    try {
+      // Keys are random, and two that share a byte only keep each other for longer.
+      return leases.lock(key.hashCode() & (long) Integer.MAX_VALUE, shared);
+    } finally {
+      leases.closeIfIdle();
+    }
+  }
+
+  private @Nullable Closeable lock(long position, boolean shared) throws IOException {
+    int count = holders.getOrDefault(position, 0);
+    if (count == REMOVING || (count > 0 && !shared)) {
+      return null;
+    }
+    if (count == 0) {
+      FileLock lock = channel.tryLock(position, 1, shared);
+      if (lock == null) {
+        return null;
+      }
+      locks.put(position, lock);
+    }
+    holders.put(position, shared ? count + 1 : REMOVING);
+    AtomicBoolean released = new AtomicBoolean();
+    return () -> {
+      if (!released.getAndSet(true)) {
+        release(this, position);
+      }
+    };
+  }
+
+  private static synchronized void release(Leases leases, long position) throws IOException {
+    if (leases.holders.computeIfPresent(position, (same, count) -> count > 1 ? count - 1 : null)
+        == null) {
+      Objects.requireNonNull(leases.locks.remove(position)).release();
+      leases.closeIfIdle();
+    }
+  }
+
+  private void closeIfIdle() throws IOException {
+    if (holders.isEmpty()) {
+      OPEN.remove(root);
+      channel.close();
+    }
+  }
+}

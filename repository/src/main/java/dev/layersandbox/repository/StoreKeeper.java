@@ -1,0 +1,199 @@
+package dev.layersandbox.repository;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.ObjDoubleConsumer;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Removes from a store, verifies it, and frees its space. */
+final class StoreKeeper {
+  private final Store store;
+
+  StoreKeeper(Store store) {
+    this.store = store;
+  }
+
+  List<StoredItem> remove(List<String> ids) throws IOException {
+    Map<Path, StoredItem> removed = new LinkedHashMap<>();
+    store.locked(
+        () -> {
+          Map<Path, StoredItem> records = store.records(leftToVerify -> {});
+          ids.forEach(id -> removed.putAll(select(id, records)));
+          records.keySet().removeAll(removed.keySet());
+          refuseIfNeeded(removed.values(), Store.distinct(records.values()));
+          // After a crash, no record may name a dependency that has none.
+          List<Path> order = new ArrayList<>(removed.keySet());
+          order.sort(
+              Comparator.comparing(
+                  record -> -Objects.requireNonNull(removed.get(record)).dependencies().size()));
+          for (Path record : order) {
+            Files.delete(record);
+          }
+        });
+    return Store.distinct(removed.values());
+  }
+
+  private Map<Path, StoredItem> select(String id, Map<Path, StoredItem> records) {
+    Map<Path, StoredItem> found = new LinkedHashMap<>(records);
+    found
+        .values()
+        .removeIf(
+            item ->
+                !item.toString().equals(id)
+                    && !item.sha256().equals(id)
+                    && !hasCoordinates(item, id));
+    if (found.isEmpty()) {
+      found.putAll(records);
+      found.values().removeIf(item -> !item.name().equals(id));
+    }
+    List<StoredItem> items = Store.distinct(found.values());
+    if (items.isEmpty()) {
+      throw new RepositoryException(
+          store.root + " has no " + id + "\n  fix  see what it has with \"sandbox repo list\"");
+    }
+    if (items.stream().map(StoredItem::sha256).distinct().count() > 1) {
+      throw new RepositoryException(
+          id
+              + " could be any of "
+              + items.stream().map(StoreKeeper::id).collect(Collectors.joining(", "))
+              + "\n  fix  name one, or give its SHA-256");
+    }
+    return found;
+  }
+
+  private static boolean hasCoordinates(StoredItem item, String id) {
+    return item.coordinates()
+        .filter(own -> own.toString().equals(id) || (own + ":jar").equals(id))
+        .isPresent();
+  }
+
+  private static String id(StoredItem item) {
+    return item.coordinates().map(Coordinates::toString).orElse(item.toString());
+  }
+
+  private static void refuseIfNeeded(Collection<StoredItem> removed, List<StoredItem> staying) {
+    for (StoredItem item : removed) {
+      String users =
+          staying.stream()
+              .filter(
+                  other -> item.coordinates().filter(other.dependencies()::contains).isPresent())
+              .map(StoreKeeper::id)
+              .collect(Collectors.joining(", "));
+      if (!users.isEmpty()) {
+        throw new RepositoryException(
+            id(item) + " is a dependency of " + users + "\n  fix  remove them with it");
+      }
+    }
+  }
+
+  /** Takes no lock, so it works on a read-only store. */
+  List<String> verify(ObjDoubleConsumer<String> progress) {
+    Set<String> faults = new LinkedHashSet<>();
+    Map<Path, StoredItem> records =
+        store.records(
+            damaged ->
+                faults.add(
+                    damaged.getMessage()
+                        + "\n  fix  add its artifact again, or delete this record"));
+    Set<Path> checked = new HashSet<>();
+    double done = 0;
+    for (Map.Entry<Path, StoredItem> record : records.entrySet()) {
+      StoredItem item = record.getValue();
+      progress.accept("verifying " + item, done++ / records.size());
+      String fault = faultOfRecord(record.getKey(), item);
+      if (fault == null && checked.add(item.file())) {
+        fault = faultOfFiles(item);
+      }
+      if (fault != null && isCurrent(record.getKey(), item)) {
+        faults.add(id(item) + ": " + fault + "\n  fix  add it again");
+      }
+    }
+    return new ArrayList<>(faults);
+  }
+
+  /** Another process may have removed or replaced it since. */
+  private boolean isCurrent(Path record, StoredItem item) {
+    StoredItem now = store.item(record);
+    return now != null && now.sha256().equals(item.sha256());
+  }
+
+  private @Nullable String faultOfRecord(Path record, StoredItem item) {
+    if (Stream.of(StoredItem.Key.values())
+        .filter(key -> key != StoredItem.Key.COORDINATES || item.coordinates().isPresent())
+        .map(item::record)
+        .noneMatch(place -> place.toString().equalsIgnoreCase(record.toString()))) {
+      return record + " is not the place of what it records";
+    }
+    for (Coordinates dependency : item.dependencies()) {
+      if (!Files.exists(StoredItem.record(store.root, dependency))) {
+        return "its dependency " + dependency + " is missing";
+      }
+    }
+    return null;
+  }
+
+  private @Nullable String faultOfFiles(StoredItem item) {
+    try {
+      if (!Files.isRegularFile(item.file())) {
+        return item.file() + " is missing";
+      }
+      if (!Digests.of(item.file()).equals(item.sha256())) {
+        return item.file() + " has changed: its SHA-256 is not the recorded one";
+      }
+      return Unpackings.isDamaged(store.root, item.sha256())
+          ? "the files in " + Unpackings.tree(store.root, item.sha256()) + " have changed"
+          : null;
+    } catch (IOException e) {
+      return item.file() + " cannot be read (" + e + ")";
+    }
+  }
+
+  long collectGarbage() throws IOException {
+    long[] freed = {0};
+    store.locked(
+        () -> {
+          Set<String> needed = new HashSet<>();
+          store
+              .records(
+                  damaged -> {
+                    throw new RepositoryException(
+                        damaged.getMessage()
+                            + "\n  so   nothing was deleted, since it may name any file\n  fix  add its artifact again, or delete this record");
+                  })
+              .values()
+              .forEach(item -> needed.add(item.sha256()));
+          for (String folder : List.of("unpacked", "artifacts")) {
+            List<Path> garbage = JarDirectory.children(store.root.resolve(folder));
+            garbage.removeIf(tree -> needed.contains(String.valueOf(tree.getFileName())));
+            freed[0] += Scratch.sweep(store.root, garbage);
+          }
+          freed[0] += Scratch.sweep(store.root);
+          deleteEmptyFolders(store.root.resolve(StoredItem.Key.NAME.folder));
+          deleteEmptyFolders(store.root.resolve(StoredItem.Key.COORDINATES.folder));
+          new FileIndex(store).rebuild();
+        });
+    return freed[0];
+  }
+
+  private static void deleteEmptyFolders(Path folder) {
+    for (Path child : JarDirectory.children(folder)) {
+      if (Files.isDirectory(child)) {
+        deleteEmptyFolders(child);
+        boolean unusedIfNotEmpty = child.toFile().delete();
+      }
+    }
+  }
+}
