@@ -14,7 +14,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
 @Command(
     name = "sandbox",
     description = "Runs Java modules and ordinary jars in isolated layers.",
-    subcommands = {RunCommand.class, ServeCommand.class, RepoCommand.class},
+    subcommands = {RunCommand.class, CheckCommand.class, ServeCommand.class, RepoCommand.class},
     versionProvider = Main.BuildVersion.class)
 public final class Main {
   static final int FOUND_SOMETHING = 1;
@@ -63,7 +63,7 @@ public final class Main {
   }
 
   static int execute(String... args) {
-    return new CommandLine(new Main())
+    return Selection.ForPlanning.withPolicyFlags(new CommandLine(new Main()))
         .setExpandAtFiles(false)
         .setParameterExceptionHandler(
             (e, given) -> {

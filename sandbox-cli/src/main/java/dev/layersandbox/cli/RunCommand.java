@@ -3,12 +3,13 @@ package dev.layersandbox.cli;
 import dev.layersandbox.layers.tooling.Launch;
 import dev.layersandbox.layers.tooling.RunRequest;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.ParseResult;
 
 /** {@code sandbox run}. */
 @Command(
@@ -35,65 +36,7 @@ import picocli.CommandLine.Option;
       "Exits with the application's status, or 125 if it could not be started."
     })
 final class RunCommand {
-  @Option(
-      names = {"-m", "--module"},
-      paramLabel = "MODULE[/CLASS]",
-      description = "Run a module.")
-  @Nullable String module;
-
-  @Option(
-      names = {"-jar", "--jar"},
-      paramLabel = "FILE",
-      description = "Run a jar's Main-Class.")
-  @Nullable String jar;
-
-  @Option(names = "--config", paramLabel = "FILE", description = "Read layers from a JSON file.")
-  @Nullable Path configuration;
-
-  @Option(
-      names = "--layer",
-      paramLabel = "NAME",
-      description = "The layer to run and add flags to.")
-  @Nullable String layer;
-
-  @Option(
-      names = "--repository",
-      paramLabel = "DIR",
-      description = "Search this store or directory of jars first.")
-  List<Path> repositories = new ArrayList<>();
-
-  @Option(
-      names = {"-cp", "-classpath", "--class-path"},
-      paramLabel = "PATH",
-      description = "Jars and class directories.")
-  List<String> classPaths = new ArrayList<>();
-
-  @Option(
-      names = {"-p", "--module-path"},
-      paramLabel = "PATH",
-      description = "Modules and directories of modules.")
-  List<String> modulePaths = new ArrayList<>();
-
-  @Option(
-      names = "--add-modules",
-      paramLabel = "NAMES",
-      description = "More root modules, or ALL-MODULE-PATH.")
-  List<String> addModules = new ArrayList<>();
-
-  @Option(names = "--add-opens", paramLabel = "M/P=TARGET", description = "Open a package.")
-  List<String> opens = new ArrayList<>();
-
-  @Option(names = "--add-exports", paramLabel = "M/P=TARGET", description = "Export a package.")
-  List<String> exports = new ArrayList<>();
-
-  @Option(
-      names = "--add-reads",
-      paramLabel = "M=TARGET",
-      description = "Let a module read another.")
-  List<String> reads = new ArrayList<>();
-
-  @Option(names = "--allow-all", arity = "0", description = "Lift the policy of every layer.")
-  boolean allowAll;
+  @Mixin Selection selection = new Selection();
 
   @Option(
       names = "--learn",
@@ -121,8 +64,7 @@ final class RunCommand {
       parser.usage(System.out);
       System.exit(0);
     }
-    RunRequest request = command.request(arguments);
-    PolicyFlags.apply(parser.getParseResult(), request);
+    RunRequest request = command.request(arguments, parser.getParseResult());
 
     for (Path file : Installation.files()) {
       request.input(file);
@@ -133,32 +75,15 @@ final class RunCommand {
     return new Application(launch, arguments.rest);
   }
 
-  private RunRequest request(RunArguments arguments) {
-    RunRequest request = new RunRequest(configuration, layer);
-    repositories.forEach(request::repository);
-    // As under java, the last one counts.
-    if (!classPaths.isEmpty()) {
-      request.classPath(classPaths.get(classPaths.size() - 1));
-    }
-    if (!modulePaths.isEmpty()) {
-      request.modulePath(modulePaths.get(modulePaths.size() - 1));
-    }
-    addModules.forEach(request::addModules);
-    opens.forEach(text -> request.directive("opens", text));
-    exports.forEach(text -> request.directive("exports", text));
-    reads.forEach(text -> request.directive("reads", text));
+  private RunRequest request(RunArguments arguments, ParseResult parsed) {
+    RunRequest request = selection.flags(parsed);
     arguments.properties.forEach(request::property);
-    if (allowAll) {
-      request.allowAll();
-    }
     if (learnedFile != null) {
       request.learn(learnedFile);
     }
-    if (module != null) {
-      request.mainModule(module);
-    } else if (jar != null) {
-      request.mainJar(jar);
-    } else if (!arguments.rest.isEmpty()
+    if (selection.module == null
+        && selection.jar == null
+        && !arguments.rest.isEmpty()
         && (!request.hasMain()
             || (!arguments.separated && isQualifiedClassName(arguments.rest.get(0))))) {
       request.mainClass(arguments.rest.remove(0));

@@ -198,7 +198,7 @@ final class Selection {
     if (Jdk.isUnresolved(name)) {
       unresolvedJdkModules.add(name);
       report(place, "this JVM was started without the JDK's module " + name, requirer)
-          .fix("start it with --add-modules " + name);
+          .fixByStartingWith("--add-modules " + name);
     } else if (!missing.containsKey(name) && !sources.hasUnreadable) {
       missing.put(name, report(place, "module " + name + " is not in any repository", requirer));
     }

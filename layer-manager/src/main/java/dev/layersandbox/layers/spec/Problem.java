@@ -11,6 +11,7 @@ import java.util.Map;
 public final class Problem {
   private final String headline;
   private final List<Map.Entry<String, String>> details = new ArrayList<>();
+  boolean ofThisJvm;
 
   /** The place is a file position or a flag, or empty for a spec built in code. */
   public Problem(String place, String cause) {
@@ -24,6 +25,12 @@ public final class Problem {
 
   public Problem fix(String remedy) {
     return with("fix", remedy);
+  }
+
+  /** Gives a remedy that is an option of the JVM, which {@code run} supplies by itself. */
+  public Problem fixByStartingWith(String jvmOption) {
+    ofThisJvm = true;
+    return fix("start it with " + jvmOption);
   }
 
   /** Suggests the candidate that {@code typed} most likely misspells, or else lists a few. */

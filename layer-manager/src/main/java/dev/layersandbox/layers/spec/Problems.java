@@ -80,6 +80,13 @@ public final class Problems {
     return errors.size();
   }
 
+  /** Returns the errors that starting the JVM with other options would not cure. */
+  public List<String> errorsBeyondThisJvm() {
+    List<Problem> lasting = new ArrayList<>(errors);
+    lasting.removeIf(error -> error.ofThisJvm);
+    return distinct(lasting);
+  }
+
   public List<String> warnings() {
     return distinct(warnings);
   }

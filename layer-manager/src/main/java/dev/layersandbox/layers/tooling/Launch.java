@@ -1,17 +1,14 @@
 package dev.layersandbox.layers.tooling;
 
 import dev.layersandbox.layers.jvm.JvmAccess;
-import dev.layersandbox.layers.plan.Blueprint;
 import dev.layersandbox.layers.plan.Host;
 import dev.layersandbox.layers.plan.Plan;
-import dev.layersandbox.layers.plan.Planner;
 import dev.layersandbox.layers.policy.Enforcement;
 import dev.layersandbox.layers.policy.Observations;
 import dev.layersandbox.layers.runtime.MainLayer;
 import dev.layersandbox.layers.runtime.MainMethod;
 import dev.layersandbox.layers.runtime.RunningLayer;
 import dev.layersandbox.layers.runtime.Starter;
-import dev.layersandbox.layers.spec.LayerDefinition;
 import dev.layersandbox.layers.spec.Problem;
 import dev.layersandbox.repository.Repository;
 import java.lang.invoke.MethodHandle;
@@ -40,13 +37,8 @@ public final class Launch {
     this.request = request;
     this.messages = messages;
     report = new RunReport(messages, request.learnedFile == null ? null : new Observations());
-    List<Repository> repositories = Blueprint.repositories(request.namedRepositories());
-    repositories.addAll(defaults);
-    List<Blueprint> blueprints = new ArrayList<>();
-    for (LayerDefinition definition : request.definitions()) {
-      blueprints.add(new Blueprint(definition, repositories));
-    }
-    plan = Planner.plan(blueprints, Map.of(), List.of(), host);
+    request.requireMain();
+    plan = request.plan(defaults, host);
     mainLayer = request.layer.name;
     properties = request.layer.build().properties;
     refuseLauncherProperties();

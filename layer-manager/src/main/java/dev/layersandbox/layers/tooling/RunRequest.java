@@ -1,5 +1,9 @@
 package dev.layersandbox.layers.tooling;
 
+import dev.layersandbox.layers.plan.Blueprint;
+import dev.layersandbox.layers.plan.Host;
+import dev.layersandbox.layers.plan.Plan;
+import dev.layersandbox.layers.plan.Planner;
 import dev.layersandbox.layers.spec.ConfigurationFile;
 import dev.layersandbox.layers.spec.Entry;
 import dev.layersandbox.layers.spec.Grants;
@@ -10,6 +14,7 @@ import dev.layersandbox.layers.spec.Problem;
 import dev.layersandbox.layers.spec.Problems;
 import dev.layersandbox.layers.spec.Right;
 import dev.layersandbox.layers.spec.Watch;
+import dev.layersandbox.repository.Repository;
 import java.io.File;
 import java.nio.file.Path;
 import java.nio.file.Paths;
@@ -221,13 +226,36 @@ public final class RunRequest {
     return all;
   }
 
-  List<LayerDefinition> definitions() {
+  boolean isEmpty() {
+    return !configured
+        && problems.errorCount() == 0
+        && layer.main == null
+        && layer.classpath.isEmpty()
+        && layer.modulePath.isEmpty()
+        && layer.addModules.isEmpty();
+  }
+
+  /** {@code defaults} are searched after the repositories that the request names. */
+  Plan plan(List<Repository> defaults, Host host) {
+    List<Repository> repositories = Blueprint.repositories(namedRepositories());
+    repositories.addAll(defaults);
+    List<Blueprint> blueprints = new ArrayList<>();
+    for (LayerDefinition definition : definitions()) {
+      blueprints.add(new Blueprint(definition, repositories));
+    }
+    return Planner.plan(blueprints, Map.of(), List.of(), host);
+  }
+
+  void requireMain() {
     if (layer.main == null && problems.errorCount() == 0) {
       problems
           .error("", "there is nothing to run")
           .fix(
               "give --module MODULE[/CLASS], --jar FILE, a class name, or --config with a \"main\"");
     }
+  }
+
+  List<LayerDefinition> definitions() {
     problems.throwIfAny();
     List<LayerDefinition> definitions = new ArrayList<>();
     for (LayerDefinition.Builder each : layers.values()) {

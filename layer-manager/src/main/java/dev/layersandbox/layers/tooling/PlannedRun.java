@@ -1,0 +1,62 @@
+package dev.layersandbox.layers.tooling;
+
+import dev.layersandbox.layers.plan.Host;
+import dev.layersandbox.layers.plan.Plan;
+import dev.layersandbox.layers.spec.JsonOutput;
+import dev.layersandbox.layers.spec.Problem;
+import dev.layersandbox.repository.Repository;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** The plan that a run would obey. Making it runs no code of any layer, and needs no main. */
+public final class PlannedRun {
+  final RunRequest request;
+  final Plan plan;
+
+  /** {@code defaults} are searched after the repositories that the request names. */
+  public PlannedRun(RunRequest request, List<Repository> defaults) {
+    if (request.isEmpty()) {
+      throw new Problem("", "no layer was given")
+          .fix("give --config FILE, --module MODULE, --jar FILE, -cp PATH or -p PATH")
+          .exception();
+    }
+    this.request = request;
+    plan = request.plan(defaults, new Host(List.of()));
+  }
+
+  /** Leaves out JDK modules that this JVM lacks, since a run starts one that has them. */
+  public List<String> errors() {
+    return plan.problems.errorsBeyondThisJvm();
+  }
+
+  public List<String> warnings() {
+    return plan.problems.warnings();
+  }
+
+  public String findingsAsText() {
+    List<String> lines = new ArrayList<>(errors());
+    lines.addAll(warnings());
+    lines.addAll(plan.problems.notes());
+    lines.add(
+        String.join(
+            ", ",
+            count(errors(), "error"),
+            count(warnings(), "warning"),
+            count(plan.problems.notes(), "note")));
+    return String.join("\n", lines) + "\n";
+  }
+
+  private static String count(List<String> findings, String noun) {
+    return findings.size() + " " + noun + (findings.size() == 1 ? "" : "s");
+  }
+
+  public String findingsAsJson() {
+    Map<String, Object> findings = new LinkedHashMap<>();
+    findings.put("errors", errors());
+    findings.put("warnings", warnings());
+    findings.put("notes", plan.problems.notes());
+    return JsonOutput.pretty(findings);
+  }
+}
