@@ -4,6 +4,7 @@ module dev.layersandbox.cli {
   requires dev.layersandbox.agent;
   requires dev.layersandbox.layers;
   requires info.picocli;
+  requires jakarta.json;
   requires java.management;
   requires static org.jspecify;
 

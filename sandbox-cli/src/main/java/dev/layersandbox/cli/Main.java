@@ -67,6 +67,10 @@ public final class Main {
         .setExpandAtFiles(false)
         .setParameterExceptionHandler(
             (e, given) -> {
+              if (List.of(given).indexOf("repo") == 0 && List.of(given).contains("--json")) {
+                return RepoReport.of(
+                    true, List.of(), report -> report.error(String.valueOf(e.getMessage())));
+              }
               explain(e);
               return FAILED;
             })

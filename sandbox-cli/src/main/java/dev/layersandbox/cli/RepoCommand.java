@@ -1,11 +1,11 @@
 package dev.layersandbox.cli;
 
-import dev.layersandbox.repository.Artifact;
 import dev.layersandbox.repository.Repository;
 import dev.layersandbox.repository.RepositoryException;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -13,7 +13,7 @@ import picocli.CommandLine.Parameters;
 import picocli.CommandLine.ScopeType;
 
 /** {@code sandbox repo}. */
-@Command(name = "repo", header = "Keep the local repository.")
+@Command(name = "repo", header = "Keep the local repository.", subcommands = RepoAddCommand.class)
 final class RepoCommand {
   @Option(
       names = "--repository",
@@ -23,54 +23,84 @@ final class RepoCommand {
   @Nullable Path directory;
 
   @Option(
+      names = "--json",
+      scope = ScopeType.INHERIT,
+      description = "Print one JSON document, errors included.")
+  boolean json;
+
+  @Option(
       names = {"-h", "--help"},
       usageHelp = true,
       scope = ScopeType.INHERIT,
       description = "Show this help.")
   boolean help;
 
-  @Command(name = "add", header = "Copy jars into the store.")
-  int add(
-      @Parameters(paramLabel = "FILE", arity = "1..*", description = "A jar.") List<Path> jars) {
-    int status = 0;
-    for (Path jar : jars) {
-      try {
-        repository().add(jar).forEach(item -> System.out.println("added " + printable(item)));
-      } catch (RepositoryException e) {
-        System.err.println(e.getMessage());
-        status = Main.FAILED;
-      }
-    }
-    return status;
-  }
-
   @Command(name = "list", header = "List every module and version.")
   int list() {
-    if (directory != null && !repository().exists()) {
-      System.err.println("repository " + repository() + " is not a directory");
-      return Main.FAILED;
-    }
-    List<RepositoryException> unreadable = new ArrayList<>();
-    List<Artifact> artifacts = repository().list(unreadable::add);
-    int width =
-        artifacts.stream().mapToInt(artifact -> artifact.toString().length()).max().orElse(1);
-    for (Artifact artifact : artifacts) {
-      System.out.printf(
-          "%-" + width + "s  %-6s  %s%n",
-          printable(artifact),
-          artifact.descriptor().isPresent() ? "module" : "plain",
-          printable(artifact.path().getFileName()));
-    }
-    unreadable.forEach(e -> System.err.println(e.getMessage()));
-    return unreadable.isEmpty() ? 0 : Main.FOUND_SOMETHING;
+    return report(
+        List.of("artifacts", "faults"),
+        report -> {
+          Repository repository = existingRepository();
+          Consumer<RepositoryException> unreadable =
+              e -> report.fault(String.valueOf(e.getMessage()));
+          if (repository.isStore()) {
+            report.items(repository.items(unreadable));
+          } else {
+            report.artifacts(repository.list(unreadable));
+          }
+        });
   }
 
-  private Repository repository() {
+  @Command(name = "remove", header = "Take artifacts out of the store. \"gc\" frees their space.")
+  int remove(
+      @Parameters(
+              paramLabel = "ID",
+              arity = "1..*",
+              description = "A name[@version], Maven coordinates or a SHA-256.")
+          List<String> ids) {
+    return report(
+        List.of("removed"), report -> report.changed("removed", existingRepository().remove(ids)));
+  }
+
+  @Command(name = "verify", header = "Check every record, and every file against its SHA-256.")
+  int verify() {
+    return report(
+        List.of("faults"),
+        report -> {
+          List<String> faults = existingRepository().verify(report.progress);
+          faults.forEach(report::fault);
+          report.line(
+              faults.isEmpty()
+                  ? "no faults"
+                  : faults.size() + (faults.size() == 1 ? " fault" : " faults"));
+        });
+  }
+
+  @Command(name = "gc", header = "Delete the files that nothing names or uses.")
+  int gc() {
+    return report(
+        List.of(),
+        report -> {
+          report.progress.accept("collecting", 0);
+          long freed = existingRepository().collectGarbage() + Repository.clearUnpacked();
+          report.number("freedBytes", freed);
+          report.line(String.format(Locale.ROOT, "freed %,d bytes", freed));
+        });
+  }
+
+  int report(List<String> lists, Consumer<RepoReport> command) {
+    return RepoReport.of(json, lists, command);
+  }
+
+  Repository repository() {
     return directory == null ? Repository.defaultStore() : Repository.at(directory);
   }
 
-  /** Names come from jars, and must not steer a terminal. */
-  private static String printable(@Nullable Object name) {
-    return String.valueOf(name).replaceAll("\\p{Cc}", "?");
+  /** A mistyped directory must not pass for an empty store. */
+  private Repository existingRepository() {
+    if (directory != null && !repository().exists()) {
+      throw new IllegalArgumentException("repository " + repository() + " is not a directory");
+    }
+    return repository();
   }
 }
