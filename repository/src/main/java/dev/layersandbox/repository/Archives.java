@@ -18,19 +18,23 @@ final class Archives {
     if (!Files.isRegularFile(path) || !Unpacker.nameOf(path).isPresent()) {
       return List.of(ArtifactReader.read(path, asModules));
     }
-    if (Unpacker.hasSuffix(path, ".jar") || Unpacker.hasSuffix(path, ".zip")) {
-      Artifact asItIs = ArtifactReader.read(path, asModules);
-      if (!needsUnpacking(asItIs)) {
-        return List.of(asItIs);
-      }
-    }
     try {
+      boolean isZip = Unpacker.hasSuffix(path, ".zip");
+      if (isZip) {
+        ZipReader.checkLimits(path);
+      }
+      if (isZip || Unpacker.hasSuffix(path, ".jar")) {
+        Artifact asItIs = ArtifactReader.read(path, asModules);
+        if (!needsUnpacking(asItIs)) {
+          return List.of(asItIs);
+        }
+      }
       Provenance provenance = new Provenance(null, path.toAbsolutePath(), Unpackings.of(path));
       List<Artifact> all = new ArrayList<>(List.of(first(provenance, asModules)));
       all.addAll(rest(provenance, asModules));
       return all;
     } catch (IOException e) {
-      throw new RepositoryException(path + " cannot be read (" + e + ")", e);
+      throw new RepositoryException(path + " cannot be read (" + e.getMessage() + ")", e);
     }
   }
 

@@ -42,7 +42,12 @@ final class Contents {
     if (name.endsWith(".class")) {
       classFolders.add(folder);
     } else {
-      hasArchives |= name.endsWith(".jar") || name.endsWith(".war") || name.endsWith(".jmod");
+      hasArchives |=
+          name.endsWith(".jar")
+              || name.endsWith(".war")
+              || name.endsWith(".jmod")
+              || name.endsWith(".zip")
+              || name.endsWith(".tar.gz");
     }
     isSpringBoot |= isOfSpringBoot(name);
     if (!name.startsWith("META-INF/")) {

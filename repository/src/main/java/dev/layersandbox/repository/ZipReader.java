@@ -81,8 +81,13 @@ final class ZipReader {
     }
   }
 
+  /** The JDK reads a zip's whole directory into the heap. */
+  static void checkLimits(Path file) throws IOException {
+    ZipDirectory unused = new ZipDirectory(file);
+  }
+
   private static ZipFile open(Path file) throws IOException {
-    ZipDirectory unusedButWithinLimits = new ZipDirectory(file);
+    checkLimits(file);
     return new ZipFile(file.toFile());
   }
 
