@@ -120,6 +120,11 @@ public final class Artifact {
    * @throws RepositoryException if it cannot be read
    */
   public String sha256() {
+    return sha256Of(path);
+  }
+
+  /** Returns the digest of any file or directory, as {@link #sha256()} does. */
+  public static String sha256Of(Path path) {
     try {
       return Digests.of(path);
     } catch (IOException e) {

@@ -14,7 +14,13 @@ import picocli.CommandLine.UnmatchedArgumentException;
 @Command(
     name = "sandbox",
     description = "Runs Java modules and ordinary jars in isolated layers.",
-    subcommands = {RunCommand.class, CheckCommand.class, ServeCommand.class, RepoCommand.class},
+    subcommands = {
+      RunCommand.class,
+      CheckCommand.class,
+      LockCommand.class,
+      ServeCommand.class,
+      RepoCommand.class
+    },
     versionProvider = Main.BuildVersion.class)
 public final class Main {
   static final int FOUND_SOMETHING = 1;

@@ -5,11 +5,14 @@ import dev.layersandbox.layers.spec.LayerDefinition;
 import dev.layersandbox.layers.spec.Placed;
 import dev.layersandbox.layers.spec.Problems;
 import dev.layersandbox.repository.Repository;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.Paths;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,15 +28,23 @@ public final class Blueprint {
   /** Files that decide what the layer is, and that limited layers may therefore not change. */
   public final List<Path> inputs;
 
+  final @Nullable Lock lock;
+
   public Blueprint(LayerDefinition definition, List<Repository> repositories) {
-    this(definition, repositories, null, List.of());
+    this(definition, repositories, null);
+  }
+
+  public Blueprint(LayerDefinition definition, List<Repository> repositories, @Nullable Lock lock) {
+    this(definition, repositories, null, List.of(), lock);
   }
 
   private Blueprint(
       LayerDefinition definition,
       List<Repository> repositories,
       @Nullable Path origin,
-      List<Path> inputs) {
+      List<Path> inputs,
+      @Nullable Lock lock) {
+    this.lock = lock;
     this.definition = definition;
     this.repositories = List.of(repositories.toArray(new Repository[0]));
     this.origin = origin;
@@ -44,15 +55,25 @@ public final class Blueprint {
   public static List<Blueprint> of(ConfigurationFile file, Path path, List<Repository> others) {
     List<Repository> searched = repositories(file.repositories);
     searched.addAll(others);
-    List<Path> inputs = new ArrayList<>(List.of(path.toAbsolutePath()));
+    List<Path> inputs =
+        new ArrayList<>(
+            List.of(path.toAbsolutePath(), ConfigurationFile.lockOf(path).toAbsolutePath()));
+    Lock lock = lockOf(path, file.layers.keySet());
     file.watches.forEach(watch -> inputs.add(watch.directory));
     List<Blueprint> blueprints = new ArrayList<>();
     for (LayerDefinition.Builder layer : file.layers.values()) {
       blueprints.add(
           new Blueprint(
-              layer.build(), searched, originOf(path), Collections.unmodifiableList(inputs)));
+              layer.build(), searched, originOf(path), Collections.unmodifiableList(inputs), lock));
     }
     return blueprints;
+  }
+
+  /** Reads the lock of a configuration that has these layers. Null only if there surely is none. */
+  public static @Nullable Lock lockOf(Path configuration, Set<String> layers) {
+    return Files.notExists(ConfigurationFile.lockOf(configuration), LinkOption.NOFOLLOW_LINKS)
+        ? null
+        : Lock.read(configuration, layers);
   }
 
   /** Not the real path: the file may be gone, or a link that is moved on with each release. */
@@ -77,11 +98,12 @@ public final class Blueprint {
 
   /**
    * A layer that replaces one of a configuration stays part of it, and searches its repositories.
+   * It is the host's own choice, so the lock does not hold it.
    */
   public Blueprint inPlaceOf(Blueprint old) {
     return origin != null || old.origin == null
         ? this
-        : new Blueprint(definition, old.repositories, old.origin, old.inputs);
+        : new Blueprint(definition, old.repositories, old.origin, old.inputs, null);
   }
 
   public String name() {

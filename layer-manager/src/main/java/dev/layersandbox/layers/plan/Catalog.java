@@ -25,11 +25,37 @@ import org.jspecify.annotations.Nullable;
 final class Catalog {
   private final List<Repository> repositories;
   private final Problems general;
-  private final Map<String, List<Artifact>> found = new HashMap<>();
+  private final Map<String, List<Artifact>> found;
+  private final Map<String, Version> locked;
 
   Catalog(List<Repository> repositories, Problems general) {
+    this(repositories, general, new HashMap<>(), Map.of());
+  }
+
+  private Catalog(
+      List<Repository> repositories,
+      Problems general,
+      Map<String, List<Artifact>> found,
+      Map<String, Version> locked) {
     this.repositories = repositories;
     this.general = general;
+    this.found = found;
+    this.locked = locked;
+  }
+
+  /** Returns a view in which {@link #choose} takes these versions, by module name. */
+  Catalog lockedTo(Map<String, Version> versions) {
+    return new Catalog(repositories, general, found, versions);
+  }
+
+  /** For a module that nothing pins: the locked version, else the preferred, else the highest. */
+  @Nullable Artifact choose(String name, @Nullable Version preferred) {
+    Version version = locked.get(name);
+    Artifact artifact = version == null ? null : exact(name, version);
+    if (artifact != null) {
+      return artifact;
+    }
+    return preferred == null ? highest(name) : exact(name, preferred);
   }
 
   /** Returns the highest release of the first repository that has the name, else its highest. */

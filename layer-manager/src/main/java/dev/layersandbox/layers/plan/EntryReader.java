@@ -82,7 +82,7 @@ final class EntryReader {
     if (!byName) {
       artifact = catalog.coordinates(Coordinates.of(entry.text));
     } else if (entry.version().isEmpty()) {
-      artifact = catalog.highest(entry.moduleName());
+      artifact = catalog.choose(entry.moduleName(), null);
     } else {
       artifact = catalog.exact(entry.moduleName(), Version.of(entry.version()));
     }

@@ -72,6 +72,10 @@ public final class Host {
     return standIns.find(moduleName);
   }
 
+  boolean isStandIn(Artifact artifact) {
+    return standIns.has(artifact);
+  }
+
   /** Deletes the temp files that planning made. */
   public void close() {
     standIns.delete();

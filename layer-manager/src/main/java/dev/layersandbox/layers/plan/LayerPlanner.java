@@ -31,9 +31,17 @@ final class LayerPlanner {
     this.definition = layer.definition;
     this.around = around;
     this.problems = around.plan.problems.in(layer.name());
-    this.reader = new EntryReader(layer, around.catalog, problems);
-    this.platform = new ModuleSources(reader, problems);
+    this.reader = new EntryReader(layer, catalog(layer.app), problems);
+    this.platform =
+        new ModuleSources(new EntryReader(layer, catalog(layer.platform), problems), problems);
     this.app = new ModuleSources(reader, problems);
+  }
+
+  private Catalog catalog(LoaderPlan loader) {
+    Lock lock = layer.blueprint.lock;
+    return lock == null
+        ? around.catalog
+        : lock.restrict(around.catalog, layer.name(), loader == layer.app ? "app" : "platform");
   }
 
   void plan() {
@@ -72,7 +80,7 @@ final class LayerPlanner {
 
   private void list(Entry entry, ModuleSources sources) {
     if (isPlainArchive(entry)) {
-      sources.plain.addAll(reader.read(entry, false));
+      sources.plain.addAll(sources.reader.read(entry, false));
     } else {
       sources.list(entry);
     }
@@ -113,7 +121,11 @@ final class LayerPlanner {
         && platform.plainNamed(main.module.moduleName()) != null) {
       trial.needed.put(main.module.moduleName(), main.place);
     }
-    Selection.of(layer.app, trial, around, problems.scratch())
+    Selection.of(
+            layer.app,
+            trial,
+            new Surroundings(around.plan, around.host, catalog(layer.app), Set.of()),
+            problems.scratch())
         .chosen
         .forEach(
             (name, jar) -> {
@@ -172,7 +184,7 @@ final class LayerPlanner {
       List<Listed> listed,
       Set<String> hidden,
       int errorsBefore) {
-    Surroundings seen = new Surroundings(around.plan, around.host, around.catalog, hidden);
+    Surroundings seen = new Surroundings(around.plan, around.host, catalog(loader), hidden);
     Selection selection = new Dependencies(loader, sources, seen, problems).select(listed);
     selection.chosen.forEach(
         (name, module) -> {

@@ -28,7 +28,7 @@ final class ModuleSources {
   /** Whether a file on the module path is unreadable, and so may be any module that is missing. */
   boolean hasUnreadable;
 
-  private final EntryReader reader;
+  final EntryReader reader;
   private final Problems problems;
 
   ModuleSources(EntryReader reader, Problems problems) {

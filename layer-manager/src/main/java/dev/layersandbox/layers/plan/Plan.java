@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
 
 /** The plan of the layers that are deployed together. Only one without errors may be deployed. */
 public final class Plan {
@@ -19,7 +20,24 @@ public final class Plan {
   /** JDK modules that are needed but that this JVM was started without. Each is also an error. */
   public final Set<String> unresolvedJdkModules = new TreeSet<>();
 
+  private @Nullable Fingerprints fingerprints;
+
   Plan() {}
+
+  /** Returns the digests of its artifacts, which are read when they are first asked for. */
+  public Fingerprints fingerprints() {
+    if (fingerprints == null) {
+      fingerprints = new Fingerprints();
+    }
+    return fingerprints;
+  }
+
+  /** Throws if a file was touched since it was checked against a lock. For once all are open. */
+  public void checkUnchanged() {
+    if (fingerprints != null) {
+      fingerprints.checkUnchanged();
+    }
+  }
 
   /** Whether this JVM leaves its internals open to layers of which none is trusted with them. */
   public boolean needsStrongEncapsulation() {

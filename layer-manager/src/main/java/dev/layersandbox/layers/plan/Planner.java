@@ -133,6 +133,9 @@ public final class Planner {
       return;
     }
     new LayerPlanner(layer, around).plan();
+    if (blueprint.lock != null) {
+      blueprint.lock.check(layer, plan, around.host);
+    }
     planned.put(definition.name, layer);
     plan.layers.add(layer);
   }

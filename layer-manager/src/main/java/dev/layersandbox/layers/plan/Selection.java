@@ -186,9 +186,7 @@ final class Selection {
           .fix("move " + name + " to \"platform\"");
       return null;
     }
-    Version version = preferred.get(name);
-    Artifact artifact =
-        version == null ? around.catalog.highest(name) : around.catalog.exact(name, version);
+    Artifact artifact = around.catalog.choose(name, preferred.get(name));
     if (artifact == null) {
       artifact = around.host.standIn(name);
     }

@@ -166,6 +166,10 @@ final class StandIns {
     }
   }
 
+  synchronized boolean has(Artifact artifact) {
+    return made.containsValue(artifact);
+  }
+
   synchronized void delete() {
     made.values().removeIf(artifact -> artifact.path().toFile().delete());
   }

@@ -70,6 +70,7 @@ public final class Starter implements AutoCloseable {
         started.add(running);
         known.put(layer.name(), running);
       }
+      plan.checkUnchanged();
       plan.links.forEach(sides::link);
       complete = true;
       return started;

@@ -49,7 +49,7 @@ public final class ConfigurationFile {
   }
 
   private static ConfigurationFile read(Path file, boolean needsLayer) {
-    byte[] content = content(file);
+    byte[] content = content(file, "configuration");
     ConfigurationFile configuration =
         new ConfigurationFile(Objects.requireNonNull(file.toAbsolutePath().getParent()));
     configuration.readTop(
@@ -58,7 +58,16 @@ public final class ConfigurationFile {
     return configuration;
   }
 
-  private static byte[] content(Path file) {
+  /**
+   * Returns where the lock of a configuration belongs: {@code x.lock.json} beside {@code x.json}.
+   */
+  public static Path lockOf(Path configuration) {
+    String name = String.valueOf(configuration.getFileName());
+    String stem = name.endsWith(".json") ? name.substring(0, name.lastIndexOf('.')) : name;
+    return configuration.resolveSibling(stem + ".lock.json");
+  }
+
+  static byte[] content(Path file, String what) {
     try (InputStream in = Files.newInputStream(file)) {
       // The size of a pipe is unknown, so the limit is checked while reading.
       ByteArrayOutputStream content = new ByteArrayOutputStream();
@@ -66,19 +75,18 @@ public final class ConfigurationFile {
       for (int count = in.read(buffer); count >= 0; count = in.read(buffer)) {
         content.write(buffer, 0, count);
         if (content.size() > MAX_BYTES) {
-          throw new Problem(file.toString(), "the configuration is over the limit of 4 MB")
+          throw new Problem(file.toString(), "the " + what + " is over the limit of 4 MB")
               .exception();
         }
       }
       if (content.size() == 0) {
-        throw new Problem(file.toString(), "the configuration is empty").exception();
+        throw new Problem(file.toString(), "the " + what + " is empty").exception();
       }
       return content.toByteArray();
     } catch (NoSuchFileException e) {
-      throw new Problem(file.toString(), "there is no such configuration file").exception();
+      throw new Problem(file.toString(), "there is no such " + what + " file").exception();
     } catch (IOException e) {
-      throw new Problem(file.toString(), "the configuration cannot be read (" + e + ")")
-          .exception();
+      throw new Problem(file.toString(), "the " + what + " cannot be read (" + e + ")").exception();
     }
   }
 

@@ -1,10 +1,14 @@
 package dev.layersandbox.layers.tooling;
 
 import dev.layersandbox.layers.plan.Host;
+import dev.layersandbox.layers.plan.LayerPlan;
 import dev.layersandbox.layers.plan.Plan;
 import dev.layersandbox.layers.spec.JsonOutput;
 import dev.layersandbox.layers.spec.Problem;
 import dev.layersandbox.repository.Repository;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -29,6 +33,38 @@ public final class PlannedRun {
   /** Leaves out JDK modules that this JVM lacks, since a run starts one that has them. */
   public List<String> errors() {
     return plan.problems.errorsBeyondThisJvm();
+  }
+
+  void throwIfAnyError() {
+    if (!errors().isEmpty()) {
+      plan.problems.throwIfAny();
+    }
+  }
+
+  /** Refuses to write a file that would thereby become part of a class directory. */
+  void refuseInsideArtifact(Path file) {
+    for (LayerPlan layer : plan.layers) {
+      for (Path artifact : layer.artifactPaths()) {
+        try {
+          if (Files.exists(artifact)
+              && (Files.exists(file) ? file : file.toAbsolutePath().resolveSibling(""))
+                  .toRealPath()
+                  .startsWith(artifact.toRealPath())) {
+            throw new Problem(
+                    file.toString(),
+                    "writing it would change "
+                        + artifact.normalize()
+                        + ", which layer \""
+                        + layer.name()
+                        + "\" loads")
+                .fix("keep it apart from the code, or give the classes a directory of their own")
+                .exception();
+          }
+        } catch (IOException e) {
+          throw new Problem(file.toString(), "it cannot be written (" + e + ")").exception();
+        }
+      }
+    }
   }
 
   public List<String> warnings() {

@@ -2,6 +2,7 @@ package dev.layersandbox.layers.tooling;
 
 import dev.layersandbox.layers.plan.Blueprint;
 import dev.layersandbox.layers.plan.Host;
+import dev.layersandbox.layers.plan.Lock;
 import dev.layersandbox.layers.plan.Plan;
 import dev.layersandbox.layers.plan.Planner;
 import dev.layersandbox.layers.spec.ConfigurationFile;
@@ -37,11 +38,17 @@ public final class RunRequest {
   final List<Path> inputs = new ArrayList<>();
   final List<Watch> watches = new ArrayList<>();
   @Nullable Path learnedFile;
+  final @Nullable Path configuration;
+
+  /** Off while the lock is being written anew. */
+  boolean obeysLock = true;
+
   private final boolean configured;
   private final Problems problems = new Problems();
 
   /** Flags add to the layer named here, or else to the one that has a main. */
   public RunRequest(@Nullable Path configuration, @Nullable String layerName) {
+    this.configuration = configuration;
     configured = configuration != null;
     if (configuration == null) {
       try {
@@ -54,6 +61,7 @@ public final class RunRequest {
       ConfigurationFile file = ConfigurationFile.read(configuration);
       layers.putAll(file.layers);
       inputs.add(configuration);
+      inputs.add(ConfigurationFile.lockOf(configuration));
       watches.addAll(file.watches);
       for (Watch watch : watches) {
         inputs.add(watch.directory);
@@ -239,9 +247,13 @@ public final class RunRequest {
   Plan plan(List<Repository> defaults, Host host) {
     List<Repository> repositories = Blueprint.repositories(namedRepositories());
     repositories.addAll(defaults);
+    Lock lock =
+        configuration == null || !obeysLock
+            ? null
+            : Blueprint.lockOf(configuration, layers.keySet());
     List<Blueprint> blueprints = new ArrayList<>();
     for (LayerDefinition definition : definitions()) {
-      blueprints.add(new Blueprint(definition, repositories));
+      blueprints.add(new Blueprint(definition, repositories, lock));
     }
     return Planner.plan(blueprints, Map.of(), List.of(), host);
   }

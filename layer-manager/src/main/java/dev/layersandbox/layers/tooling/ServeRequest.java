@@ -2,6 +2,7 @@ package dev.layersandbox.layers.tooling;
 
 import dev.layersandbox.layers.plan.Blueprint;
 import dev.layersandbox.layers.plan.Host;
+import dev.layersandbox.layers.plan.Lock;
 import dev.layersandbox.layers.plan.Planner;
 import dev.layersandbox.layers.spec.ConfigurationFile;
 import dev.layersandbox.layers.spec.Grants;
@@ -41,16 +42,21 @@ public final class ServeRequest {
     List<Placed> named = new ArrayList<>();
     repositoryFlags.forEach(path -> named.add(new Placed(path.toString(), "--repository")));
     List<LayerDefinition.Builder> configured = new ArrayList<>();
+    Lock lock = null;
     if (configuration != null) {
       ConfigurationFile file = ConfigurationFile.readForServer(configuration);
       inputs.add(configuration);
+      inputs.add(ConfigurationFile.lockOf(configuration));
+      lock = Blueprint.lockOf(configuration, file.layers.keySet());
       named.addAll(file.repositories);
       configured.addAll(file.layers.values());
       watches.addAll(file.watches);
     }
     repositories = Blueprint.repositories(named);
     repositories.addAll(defaults);
-    configured.forEach(layer -> layers.add(blueprint(layer)));
+    for (LayerDefinition.Builder layer : configured) {
+      layers.add(blueprint(layer, lock));
+    }
     checkWatches(watched);
     watches.forEach(watch -> inputs.add(watch.directory));
     if (layers.isEmpty() && watches.isEmpty()) {
@@ -71,14 +77,19 @@ public final class ServeRequest {
     return jars;
   }
 
-  /** Frameworks scan {@code java.class.path} as they start, and fail if they may not read it. */
+  /** For a layer of a watched directory, which no lock holds. */
   Blueprint blueprint(LayerDefinition.Builder layer) {
+    return blueprint(layer, null);
+  }
+
+  /** Frameworks scan {@code java.class.path} as they start, and fail if they may not read it. */
+  private Blueprint blueprint(LayerDefinition.Builder layer, @Nullable Lock lock) {
     Grants.Builder policy = layer.policy.toBuilder();
     launcherJars.forEach(
         jar ->
             policy.add(
                 false, Right.READ, String.valueOf(jar.getFileName()), jar.resolveSibling(""), ""));
-    return new Blueprint(layer.build(policy.build()), repositories);
+    return new Blueprint(layer.build(policy.build()), repositories, lock);
   }
 
   private void checkWatches(List<Path> flags) {
