@@ -5,6 +5,7 @@ import dev.layersandbox.layers.spec.Entry;
 import dev.layersandbox.layers.spec.LayerDefinition;
 import dev.layersandbox.layers.spec.Main;
 import dev.layersandbox.layers.spec.Placed;
+import dev.layersandbox.layers.spec.Problem;
 import dev.layersandbox.layers.spec.Problems;
 import dev.layersandbox.repository.Artifact;
 import java.lang.module.ModuleDescriptor;
@@ -13,6 +14,7 @@ import java.lang.module.ModuleReference;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -217,13 +219,18 @@ final class LayerPlanner {
                   .orElse("")
                   .replace('/', '.');
       if (layer.mainClass.isEmpty()) {
-        problems
-            .error(
+        Problem problem =
+            problems.error(
                 main.place,
                 jar.archive()
-                    .map(archive -> archive + " has no one main class")
-                    .orElse(jar.path() + " has no Main-Class in its manifest"))
-            .fix("name the class: -cp " + main.jar + " CLASS");
+                    .map(archive -> archive + " does not say which class to run")
+                    .orElse(jar.path() + " has no Main-Class in its manifest"));
+        for (Artifact part :
+            jar.archive().isPresent() ? layer.app.classPath : List.<Artifact>of()) {
+          part.attribute("Main-Class")
+              .ifPresent(name -> problem.with("found", name + " in " + part.path().getFileName()));
+        }
+        problem.fix("name the class: -cp " + Objects.requireNonNullElse(main.jar, jar) + " CLASS");
       }
     } else if (moduleEntry == null) {
       layer.mainClass = main.className;
