@@ -103,7 +103,7 @@ public final class Grants {
 
     /** Relative paths start at {@code base}. */
     public Builder add(boolean deny, Right right, String text, Path base, String place) {
-      return store(deny, right, new Placed(checked(right, text, base), place));
+      return store(deny, right, new Placed(checked(right, text, base), place, text));
     }
 
     /** Denies what another policy allows. */

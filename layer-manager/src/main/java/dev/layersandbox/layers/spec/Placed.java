@@ -5,7 +5,15 @@ public final class Placed {
   public final String text;
   public final String place;
 
+  /** The text before any relative path in it was resolved. */
+  public final String asWritten;
+
   public Placed(String text, String place) {
+    this(text, place, text);
+  }
+
+  Placed(String text, String place, String asWritten) {
+    this.asWritten = asWritten;
     this.text = text;
     this.place = place;
   }

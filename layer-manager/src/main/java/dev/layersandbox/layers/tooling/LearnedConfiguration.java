@@ -1,19 +1,18 @@
 package dev.layersandbox.layers.tooling;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
+import static dev.layersandbox.layers.tooling.ConfigurationWriter.put;
 
 import dev.layersandbox.layers.LayerException;
 import dev.layersandbox.layers.plan.LayerPlan;
-import dev.layersandbox.layers.plan.Link;
 import dev.layersandbox.layers.plan.Plan;
 import dev.layersandbox.layers.plan.PlannedModule;
 import dev.layersandbox.layers.policy.Observations;
 import dev.layersandbox.layers.spec.ConfigurationFile;
-import dev.layersandbox.layers.spec.Directive;
 import dev.layersandbox.layers.spec.Entry;
 import dev.layersandbox.layers.spec.Grants;
 import dev.layersandbox.layers.spec.JsonOutput;
 import dev.layersandbox.layers.spec.LayerDefinition;
+import dev.layersandbox.layers.spec.Main;
 import dev.layersandbox.layers.spec.Placed;
 import dev.layersandbox.layers.spec.Problem;
 import dev.layersandbox.layers.spec.Right;
@@ -23,19 +22,15 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.Paths;
-import java.nio.file.StandardCopyOption;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * Writes a run as a configuration: its layers as they were asked for, with the grants that they
@@ -88,11 +83,8 @@ final class LearnedConfiguration {
     if (!request.watches.isEmpty()) {
       top.put("watch", request.watches.stream().map(this::watch).collect(Collectors.toList()));
     }
-    Path staged =
-        file.resolveSibling("." + file.getFileName() + "." + ProcessHandle.current().pid());
     try {
-      Files.write(staged, JsonOutput.pretty(top).getBytes(UTF_8));
-      Files.move(staged, file, StandardCopyOption.ATOMIC_MOVE);
+      WholeFile.write(file, JsonOutput.pretty(top));
       return "Wrote " + file + ". Review it, then run with --config.";
     } catch (IOException e) {
       return file + " cannot be written (" + e + ")";
@@ -101,36 +93,12 @@ final class LearnedConfiguration {
 
   private Map<String, Object> layer(LayerPlan layer) {
     LayerDefinition definition = layer.definition;
-    Map<String, Object> json = new LinkedHashMap<>();
-    put(json, "parents", definition.parents, parent -> parent.text);
-    put(json, "platform", definition.platform, this::entry);
-    put(json, "modules", modules(layer), Function.identity());
-    put(json, "classpath", classPath(layer), Function.identity());
-    PlannedModule mainModule = layer.mainModule();
-    if (!layer.mainClass().isEmpty()) {
-      json.put("main", (mainModule == null ? "" : mainModule.name() + "/") + layer.mainClass());
-    }
-    boolean needsUnsafe = false;
-    for (Directive.Kind kind : Directive.Kind.values()) {
-      List<String> directives = new ArrayList<>();
-      for (Link link : plan.links) {
-        if (link.layer == layer && link.kind == kind) {
-          String target = link.target == null ? Directive.ALL_UNNAMED : link.target.name();
-          directives.add(
-              link.source.name()
-                  + (link.packageName.isEmpty() ? "" : "/" + link.packageName)
-                  + "="
-                  + target);
-          needsUnsafe |= link.revealsInternals();
-        }
-      }
-      put(json, kind.name().toLowerCase(Locale.ROOT), directives, Function.identity());
-    }
-    if (!definition.properties.isEmpty()) {
-      json.put("properties", definition.properties);
-    }
+    List<String> platform =
+        definition.platform.stream().map(this::entry).collect(Collectors.toList());
+    Map<String, Object> json =
+        ConfigurationWriter.layer(plan, layer, platform, modules(layer), classPath(layer));
     Map<Right, Set<String>> learned = observations.grants(layer.name());
-    if (needsUnsafe) {
+    if (plan.links.stream().anyMatch(link -> link.layer == layer && link.revealsInternals())) {
       learned.put(Right.UNSAFE, Set.of(""));
     }
     Grants stated = request.statedPolicy(layer.name());
@@ -152,15 +120,22 @@ final class LearnedConfiguration {
 
   private Map<String, Object> policy(
       Grants stated, Map<Right, Set<String>> learned, boolean mayBorrow) {
-    Map<String, Object> policy = side(stated::allowed, learned);
-    Map<String, Object> deny = side(stated::denied, Map.of());
-    if (stated.library && !policy.isEmpty() && mayBorrow) {
-      policy.put("library", true);
-    }
-    if (!deny.isEmpty()) {
-      policy.put("deny", deny);
-    }
-    return policy;
+    boolean grantsAny =
+        Stream.of(Right.values())
+            .anyMatch(right -> !values(right, stated.allowed(right), learned).isEmpty());
+    return ConfigurationWriter.policy(
+        right -> values(right, stated.allowed(right), learned),
+        right -> values(right, stated.denied(right), Map.of()),
+        stated.library && grantsAny && mayBorrow);
+  }
+
+  private List<String> values(Right right, List<Placed> stated, Map<Right, Set<String>> learned) {
+    Set<String> values = new TreeSet<>(learned.getOrDefault(right, Set.of()));
+    stated.forEach(value -> values.add(value.text));
+    boolean isPath = right == Right.READ || right == Right.WRITE;
+    return values.stream()
+        .map(value -> isPath ? path(Paths.get(value)) : value)
+        .collect(Collectors.toList());
   }
 
   /** The format has no module path, so what the run took from it is listed. */
@@ -169,22 +144,23 @@ final class LearnedConfiguration {
     List<String> modules = new ArrayList<>();
     definition.modules.forEach(entry -> modules.add(entry(entry)));
     if (definition.main != null
+        && layer.mainJar() == null
         && definition.main.module != null
         && !definition.main.module.version().isEmpty()) {
       modules.add(definition.main.module.text);
     }
     for (Artifact artifact : layer.app.artifacts()) {
+      Path given = asGiven(artifact);
       for (Entry element : definition.modulePath) {
-        if (artifact.path().equals(element.path())
-            || element.path().equals(artifact.path().getParent())) {
-          modules.add(path(artifact.path()));
+        if (given.equals(element.path()) || element.path().equals(given.getParent())) {
+          modules.add(path(given));
         }
       }
     }
     for (Placed name : definition.addModules) {
       PlannedModule own = layer.app.module(name.text);
       if (!name.text.startsWith("ALL-")
-          && (own == null || !modules.contains(path(own.artifact().path())))) {
+          && (own == null || !modules.contains(path(asGiven(own.artifact()))))) {
         modules.add(name.text);
       }
     }
@@ -196,9 +172,10 @@ final class LearnedConfiguration {
    */
   private List<String> classPath(LayerPlan layer) {
     List<String> entries = new ArrayList<>();
-    Artifact mainJar = layer.mainJar();
-    if (mainJar != null) {
-      entries.add(path(mainJar.path()));
+    Main main = layer.definition.main;
+    if (main != null && layer.mainJar() != null) {
+      // A stored archive is run by name, as if it were a module.
+      entries.add(entry(Objects.requireNonNull(main.jar != null ? main.jar : main.module)));
     }
     for (Entry entry : layer.definition.classpath) {
       if (!entry.optional || Files.exists(entry.path())) {
@@ -209,20 +186,9 @@ final class LearnedConfiguration {
     return entries;
   }
 
-  private Map<String, Object> side(
-      Function<Right, List<Placed>> stated, Map<Right, Set<String>> learned) {
-    Map<String, Object> json = new LinkedHashMap<>();
-    for (Right right : Right.values()) {
-      Set<String> values = new TreeSet<>(learned.getOrDefault(right, Set.of()));
-      stated.apply(right).forEach(value -> values.add(value.text));
-      if (right.takesValues()) {
-        boolean isPath = right == Right.READ || right == Right.WRITE;
-        put(json, right.key(), values, value -> isPath ? path(Paths.get(value)) : value);
-      } else if (!values.isEmpty()) {
-        json.put(right.key(), true);
-      }
-    }
-    return json;
+  /** What was unpacked lies in the cache, which is disposable. */
+  private static Path asGiven(Artifact artifact) {
+    return artifact.archive().orElse(artifact.path());
   }
 
   private String entry(Entry entry) {
@@ -252,14 +218,5 @@ final class LearnedConfiguration {
     return relative.equals(".") || relative.matches("\\w.*(/.*|\\.jar)")
         ? relative
         : "./" + relative;
-  }
-
-  private static <T> void put(
-      Map<String, Object> json, String key, Collection<T> items, Function<T, String> text) {
-    Set<String> texts = new LinkedHashSet<>();
-    items.forEach(item -> texts.add(text.apply(item)));
-    if (!texts.isEmpty()) {
-      json.put(key, new ArrayList<>(texts));
-    }
   }
 }
