@@ -6,6 +6,7 @@ module dev.layersandbox.cli {
   requires info.picocli;
   requires jakarta.json;
   requires java.management;
+  requires org.apache.commons.compress;
   requires static org.jspecify;
 
   opens dev.layersandbox.cli to

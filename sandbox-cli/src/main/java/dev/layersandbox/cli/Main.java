@@ -18,6 +18,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
       RunCommand.class,
       CheckCommand.class,
       LockCommand.class,
+      BundleCommand.class,
       ServeCommand.class,
       RepoCommand.class
     },

@@ -1,0 +1,171 @@
+package dev.layersandbox.layers.tooling;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.layersandbox.layers.plan.LayerPlan;
+import dev.layersandbox.layers.plan.LoaderPlan;
+import dev.layersandbox.layers.plan.Plan;
+import dev.layersandbox.layers.plan.PlannedModule;
+import dev.layersandbox.layers.spec.ConfigurationFile;
+import dev.layersandbox.layers.spec.Directive;
+import dev.layersandbox.layers.spec.JsonOutput;
+import dev.layersandbox.layers.spec.LayerDefinition;
+import dev.layersandbox.layers.spec.Problem;
+import dev.layersandbox.layers.spec.Problems;
+import dev.layersandbox.repository.Artifact;
+import java.io.IOException;
+import java.lang.module.ModuleFinder;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+
+/** Writes a bundle's code, configuration and lock, and checks that they give the same plan. */
+final class BundledLayers {
+  static final String CONFIGURATION = "layers.json";
+
+  final BundledGrants grants;
+  final BundledCode code;
+  private final PlannedRun original;
+  private final Path file;
+
+  BundledLayers(PlannedRun original, Path top, Problems problems) throws IOException {
+    this.original = original;
+    this.file = top.resolve(CONFIGURATION);
+    this.grants = new BundledGrants(original, problems);
+    this.code = new BundledCode(original.plan, top);
+  }
+
+  void write() throws IOException {
+    Map<String, Object> layers = new LinkedHashMap<>();
+    for (LayerPlan layer : original.plan.layers) {
+      layers.put(layer.name(), layer(layer));
+    }
+    Files.write(file, JsonOutput.pretty(Map.of("layers", layers)).getBytes(UTF_8));
+    PlannedRun copy = new PlannedRun(new RunRequest(file, original.request.layer.name), List.of());
+    refuseDifferences(copy);
+    Path lock = ConfigurationFile.lockOf(file);
+    Files.write(lock, copy.plan.fingerprints().of(copy.plan, lock).text().getBytes(UTF_8));
+  }
+
+  private Map<String, Object> layer(LayerPlan layer) throws IOException {
+    List<String> platform = modules(layer.platform);
+    for (Artifact artifact : layer.platform.classPath()) {
+      String entry = code.add(artifact);
+      // Listed here, a jar with a descriptor would become a module.
+      if (!layer.platform.isFromManifest(artifact) || !layer.farReferences.isEmpty()) {
+        platform.add(entry);
+      }
+    }
+    List<String> modules = modules(layer.app);
+    modules.addAll(jdkModules(layer));
+    List<String> classPath = new ArrayList<>();
+    for (Artifact artifact : layer.app.classPath()) {
+      classPath.add(code.add(artifact));
+    }
+    Map<String, Object> json =
+        ConfigurationWriter.layer(original.plan, layer, platform, modules, classPath);
+    json.put("policy", grants.policy(layer.name()));
+    return json;
+  }
+
+  private List<String> modules(LoaderPlan loader) throws IOException {
+    List<String> entries = new ArrayList<>();
+    for (PlannedModule module : loader.modules()) {
+      entries.add(code.add(module.artifact()));
+      if (!module.artifact().descriptor().isPresent()) {
+        entries.add(module.name());
+      }
+    }
+    return entries;
+  }
+
+  /** A run starts a JVM that has the ones outside the default set. */
+  private static Set<String> jdkModules(LayerPlan layer) {
+    LayerDefinition definition = layer.definition;
+    Set<String> names = new TreeSet<>();
+    definition.platform.forEach(entry -> names.add(entry.text));
+    definition.modules.forEach(entry -> names.add(entry.text));
+    definition.addModules.forEach(name -> names.add(name.text));
+    ModuleFinder jdk = ModuleFinder.ofSystem();
+    names.removeIf(
+        name ->
+            !jdk.find(name).isPresent()
+                || layer.platform.module(name) != null
+                || layer.app.module(name) != null);
+    return names;
+  }
+
+  private void refuseDifferences(PlannedRun copy) {
+    Set<String> wanted = facts(original.plan);
+    Set<String> got = facts(copy.plan);
+    if (copy.errors().isEmpty() && wanted.equals(got)) {
+      return;
+    }
+    Problem problem = new Problem("", "the bundle would not load what this run loads");
+    copy.errors().forEach(error -> problem.with("cause", error));
+    wanted.stream()
+        .filter(fact -> !got.contains(fact))
+        .limit(5)
+        .forEach(fact -> problem.with("the run has", fact));
+    got.stream()
+        .filter(fact -> !wanted.contains(fact))
+        .limit(5)
+        .forEach(fact -> problem.with("the bundle has", fact));
+    throw problem
+        .fix("list these artifacts by their paths, and keep absolute paths out of manifests")
+        .exception();
+  }
+
+  /** Returns a line for each thing that the loaders obey. */
+  private Set<String> facts(Plan plan) {
+    Set<String> facts = new LinkedHashSet<>();
+    for (LayerPlan layer : plan.layers) {
+      facts.add(layer.name() + ": main " + ConfigurationWriter.main(layer));
+      for (Directive.Kind kind : Directive.Kind.values()) {
+        ConfigurationWriter.directives(plan, layer, kind)
+            .forEach(directive -> facts.add(layer.name() + ": " + kind + " " + directive));
+      }
+      for (LoaderPlan loader : List.of(layer.platform, layer.app)) {
+        for (PlannedModule module : loader.modules()) {
+          String prefix = loader.name + ": module " + module.name();
+          facts.add(prefix + " is " + plan.fingerprints().sha256(module.artifact()));
+          module.descriptor.packages().forEach(name -> facts.add(prefix + " has package " + name));
+          module
+              .reads()
+              .forEach(
+                  read ->
+                      facts.add(
+                          prefix
+                              + " reads "
+                              + read.name()
+                              + (read.loader == null ? "" : " in " + read.loader.name)));
+        }
+        int position = 0;
+        for (Artifact artifact : loader.classPath()) {
+          position++;
+          facts.add(
+              loader.name
+                  + ": class path entry "
+                  + position
+                  + " is "
+                  + plan.fingerprints().sha256(artifact)
+                  + outside(plan, artifact));
+        }
+      }
+    }
+    return facts;
+  }
+
+  /** A manifest can name a file of this machine, which has the right bytes only here. */
+  private String outside(Plan plan, Artifact artifact) {
+    return plan == original.plan || artifact.path().startsWith(file.resolveSibling(""))
+        ? ""
+        : ", from " + artifact.path();
+  }
+}
