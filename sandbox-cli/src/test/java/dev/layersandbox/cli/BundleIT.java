@@ -4,6 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.layersandbox.fixtures.JarBuilder;
 import dev.layersandbox.repository.Artifact;
+import dev.layersandbox.repository.Coordinates;
+import dev.layersandbox.repository.Import;
+import dev.layersandbox.repository.Repository;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -182,6 +185,33 @@ class BundleIT {
 
     assertThat(other.run(unpacked("shop/shop")).success()).isEqualTo("q.Library\n");
     assertThat(other.file(".sandbox")).doesNotExist();
+  }
+
+  @Test
+  void aPlatformEntrysModularDependencyStaysOnTheClassPath() throws IOException {
+    Coordinates needed = Coordinates.of("g:lib:1");
+    Path user = JarBuilder.of("package u; public class User {}").writeTo(shell.file("user.jar"));
+    Repository.at(shell.file(".sandbox/repository"))
+        .add(
+            List.of(
+                Import.of(module(shell, "1")).withCoordinates(needed, List.of()),
+                Import.of(user).withCoordinates(Coordinates.of("g:user:1"), List.of(needed))),
+            false,
+            note -> {},
+            (task, done) -> {});
+    Programs.main(
+            "Class<?> c = Class.forName(\"q.Library\"); show(c.getModule().isNamed() + c.getClassLoader().getName());")
+        .writeTo(shell.file("app.jar"));
+    configure(
+        shell,
+        "{'layers': {'app': {'platform': ['g:user:1'], 'classpath': ['app.jar'], 'main': 'p.Main'}}}");
+
+    shell.sandbox("bundle", "--config", "layers.json", "-o", "x.tar.gz").success();
+    shell.sandbox("bundle", "--config", "layers.json", "-o", "y.tar.gz").success();
+
+    assertThat(shell.file("x.tar.gz")).hasSameBinaryContentAs(shell.file("y.tar.gz"));
+    assertThat(elsewhere(Jdk.current(), "x.tar.gz").run(unpacked("app/app")).success())
+        .isEqualTo("falseapp/platform\n");
   }
 
   @Test

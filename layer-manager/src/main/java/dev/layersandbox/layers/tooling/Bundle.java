@@ -26,7 +26,13 @@ import org.jspecify.annotations.Nullable;
 public final class Bundle {
   private static final String START = "bin/sandbox";
   private static final List<String> TAKEN_NAMES =
-      List.of("bin", "lib", BundledCode.FOLDER, BundledLayers.CONFIGURATION, "layers.lock.json");
+      List.of(
+          "bin",
+          "lib",
+          BundledCode.FOLDER,
+          BundledDependencies.FOLDER,
+          BundledLayers.CONFIGURATION,
+          "layers.lock.json");
 
   private final PlannedRun run;
   private final String name;
@@ -91,14 +97,13 @@ public final class Bundle {
       Runtime.getRuntime().addShutdownHook(onSignal);
       try {
         Path top = Files.createDirectories(scratch.resolve("tree").resolve(name));
-        int count = fill(top, lib);
+        fill(top, lib);
         Path packed = scratch.resolve("archive");
         packer.pack(top, Set.of(top.resolve(name), top.resolve(START)), packed);
         Files.move(packed, archive, StandardCopyOption.ATOMIC_MOVE);
         return archive
             + ": written, with "
-            + count
-            + (count == 1 ? " artifact" : " artifacts")
+            + run.artifactCountInWords()
             + ". Unpack it and run "
             + name
             + "/"
@@ -112,7 +117,7 @@ public final class Bundle {
     }
   }
 
-  private int fill(Path top, Path lib) throws IOException {
+  private void fill(Path top, Path lib) throws IOException {
     BundledLayers layers = new BundledLayers(run, top, problems);
     layers.write();
     List<String> options = new ArrayList<>(List.of("--layer", run.request.layer.name));
@@ -125,7 +130,6 @@ public final class Bundle {
         BundledCode.copy(jar, top.resolve("lib").resolve(jar.getFileName()));
       }
     }
-    return layers.code.count();
   }
 
   /** Is complete once the archive is written. */

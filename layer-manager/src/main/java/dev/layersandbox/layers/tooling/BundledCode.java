@@ -88,10 +88,6 @@ final class BundledCode {
     return entry;
   }
 
-  int count() {
-    return copies.size();
-  }
-
   private String place(Artifact artifact, Path real) {
     for (Neighbourhood outermost : neighbourhoods) {
       if (outermost.holds(artifact, real)) {

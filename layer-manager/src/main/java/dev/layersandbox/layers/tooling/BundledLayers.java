@@ -30,7 +30,7 @@ final class BundledLayers {
   static final String CONFIGURATION = "layers.json";
 
   final BundledGrants grants;
-  final BundledCode code;
+  private final BundledCode code;
   private final PlannedRun original;
   private final Path file;
 
@@ -46,7 +46,12 @@ final class BundledLayers {
     for (LayerPlan layer : original.plan.layers) {
       layers.put(layer.name(), layer(layer));
     }
-    Files.write(file, JsonOutput.pretty(Map.of("layers", layers)).getBytes(UTF_8));
+    Map<String, Object> json = new LinkedHashMap<>();
+    if (Files.exists(file.resolveSibling(BundledDependencies.FOLDER))) {
+      json.put("repositories", List.of(BundledDependencies.FOLDER));
+    }
+    json.put("layers", layers);
+    Files.write(file, JsonOutput.pretty(json).getBytes(UTF_8));
     PlannedRun copy = new PlannedRun(new RunRequest(file, original.request.layer.name), List.of());
     refuseDifferences(copy);
     Path lock = ConfigurationFile.lockOf(file);
@@ -54,15 +59,18 @@ final class BundledLayers {
   }
 
   private Map<String, Object> layer(LayerPlan layer) throws IOException {
-    List<String> platform = modules(layer.platform);
+    Map<Artifact, String> stored =
+        BundledDependencies.store(layer.platform, file.resolveSibling(""));
+    List<String> platform = modules(layer.platform, stored);
     for (Artifact artifact : layer.platform.classPath()) {
-      String entry = code.add(artifact);
+      String entry = entry(artifact, stored);
       // Listed here, a jar with a descriptor would become a module.
-      if (!layer.platform.isFromManifest(artifact) || !layer.farReferences.isEmpty()) {
+      if (!entry.isEmpty()
+          && (!layer.platform.isFromManifest(artifact) || !layer.farReferences.isEmpty())) {
         platform.add(entry);
       }
     }
-    List<String> modules = modules(layer.app);
+    List<String> modules = modules(layer.app, Map.of());
     modules.addAll(jdkModules(layer));
     List<String> classPath = new ArrayList<>();
     for (Artifact artifact : layer.app.classPath()) {
@@ -74,10 +82,15 @@ final class BundledLayers {
     return json;
   }
 
-  private List<String> modules(LoaderPlan loader) throws IOException {
+  private String entry(Artifact artifact, Map<Artifact, String> stored) throws IOException {
+    String entry = stored.get(artifact);
+    return entry != null ? entry : code.add(artifact);
+  }
+
+  private List<String> modules(LoaderPlan loader, Map<Artifact, String> stored) throws IOException {
     List<String> entries = new ArrayList<>();
     for (PlannedModule module : loader.modules()) {
-      entries.add(code.add(module.artifact()));
+      entries.add(entry(module.artifact(), stored));
       if (!module.artifact().descriptor().isPresent()) {
         entries.add(module.name());
       }

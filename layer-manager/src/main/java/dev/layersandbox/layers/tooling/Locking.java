@@ -95,21 +95,14 @@ public final class Locking {
     lines.add(new Problem(loader, kind + " " + String.join(joint, names)).toString());
   }
 
-  private int artifactCount() {
-    return run.plan.layers.stream()
-        .mapToInt(layer -> layer.platform.artifacts().size() + layer.app.artifacts().size())
-        .sum();
-  }
-
   public List<String> warnings() {
     return run.warnings();
   }
 
   public String asText() {
-    int count = artifactCount();
+
     List<String> all = new ArrayList<>(lines);
-    all.add(
-        lock.path + ": " + outcome + ", with " + count + (count == 1 ? " artifact" : " artifacts"));
+    all.add(lock.path + ": " + outcome + ", with " + run.artifactCountInWords());
     return String.join("\n", all) + "\n";
   }
 
@@ -117,7 +110,7 @@ public final class Locking {
     Map<String, Object> json = new LinkedHashMap<>();
     json.put("file", lock.path.toString());
     json.put("outcome", outcome);
-    json.put("artifacts", artifactCount());
+    json.put("artifacts", run.artifacts().size());
     json.put("changes", changes);
     return JsonOutput.pretty(json);
   }

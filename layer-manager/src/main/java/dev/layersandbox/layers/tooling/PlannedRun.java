@@ -5,6 +5,7 @@ import dev.layersandbox.layers.plan.LayerPlan;
 import dev.layersandbox.layers.plan.Plan;
 import dev.layersandbox.layers.spec.JsonOutput;
 import dev.layersandbox.layers.spec.Problem;
+import dev.layersandbox.repository.Artifact;
 import dev.layersandbox.repository.Repository;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -33,6 +34,20 @@ public final class PlannedRun {
   /** Leaves out JDK modules that this JVM lacks, since a run starts one that has them. */
   public List<String> errors() {
     return plan.problems.errorsBeyondThisJvm();
+  }
+
+  /** An artifact counts once for each loader that has it. */
+  List<Artifact> artifacts() {
+    List<Artifact> all = new ArrayList<>();
+    for (LayerPlan layer : plan.layers) {
+      all.addAll(layer.platform.artifacts());
+      all.addAll(layer.app.artifacts());
+    }
+    return all;
+  }
+
+  String artifactCountInWords() {
+    return count(artifacts(), "artifact");
   }
 
   void throwIfAnyError() {
@@ -84,8 +99,8 @@ public final class PlannedRun {
     return String.join("\n", lines) + "\n";
   }
 
-  private static String count(List<String> findings, String noun) {
-    return findings.size() + " " + noun + (findings.size() == 1 ? "" : "s");
+  private static String count(List<?> things, String noun) {
+    return things.size() + " " + noun + (things.size() == 1 ? "" : "s");
   }
 
   public String findingsAsJson() {
