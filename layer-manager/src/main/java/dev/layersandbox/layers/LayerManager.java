@@ -6,11 +6,15 @@ import dev.layersandbox.layers.plan.SharedApi;
 import dev.layersandbox.layers.runtime.Deployment;
 import dev.layersandbox.layers.runtime.Events;
 import dev.layersandbox.layers.spec.ConfigurationFile;
+import dev.layersandbox.repository.ArtifactSource;
 import dev.layersandbox.repository.Repository;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -32,7 +36,7 @@ public final class LayerManager implements AutoCloseable {
         new Events(
             builder.listeners,
             warning -> Events.logger().log(System.Logger.Level.WARNING, warning));
-    Host host = new Host(builder.shared);
+    Host host = new Host(builder.shared, builder.sources);
     SharedApi.check(builder.shared, host).forEach(events::warn);
     deployment = new Deployment(builder.name, host, events, builder.timeout, List.of());
   }
@@ -137,6 +141,7 @@ public final class LayerManager implements AutoCloseable {
     private final List<Repository> repositories = new ArrayList<>();
     private final List<Class<?>> shared = new ArrayList<>();
     private final List<Consumer<LayerEvent>> listeners = new ArrayList<>();
+    private final Map<String, ArtifactSource> sources = new HashMap<>();
     private Duration timeout = Duration.ofSeconds(30);
     private String name = "default";
 
@@ -147,6 +152,18 @@ public final class LayerManager implements AutoCloseable {
      */
     public Builder repository(Repository repository) {
       repositories.add(Objects.requireNonNull(repository));
+      return this;
+    }
+
+    /**
+     * Says where the entries {@code scheme://...} get their bytes. It may replace the source of
+     * {@code http} or {@code https}.
+     */
+    public Builder source(String scheme, ArtifactSource source) {
+      if (!scheme.matches("[a-zA-Z][a-zA-Z0-9+.-]*")) {
+        throw new IllegalArgumentException("\"" + scheme + "\" is not a URI scheme");
+      }
+      sources.put(scheme.toLowerCase(Locale.ROOT), Objects.requireNonNull(source));
       return this;
     }
 

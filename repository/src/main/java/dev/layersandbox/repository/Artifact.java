@@ -3,13 +3,16 @@ package dev.layersandbox.repository;
 import java.io.Closeable;
 import java.io.IOException;
 import java.lang.module.ModuleDescriptor;
+import java.net.URI;
 import java.nio.file.Path;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.jar.Attributes;
+import java.util.jar.JarFile;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -74,6 +77,28 @@ public final class Artifact {
     return Archives.read(path, asModules);
   }
 
+  /**
+   * Reads a jar from a source and writes it nowhere. The limit, inflated or not, is 256 MB or a
+   * sixth of the heap, whichever is less.
+   *
+   * @param sha256 what the bytes must have, or empty
+   * @throws RepositoryException if it cannot be read, has other bytes, is damaged or past the limit
+   */
+  public static Artifact readIntoMemory(
+      URI uri, String sha256, ArtifactSource source, boolean asModule) {
+    return MemoryJar.read(new Download(uri, sha256, source), asModule);
+  }
+
+  /** Whether it is on no disk. Its {@link #path()} is then only a name. */
+  public boolean isInMemory() {
+    return provenance.memory != null;
+  }
+
+  /** Opens a jar that {@link #isInMemory()}. Its bytes are freed once every result is closed. */
+  public JarFile openInMemory() throws IOException {
+    return Objects.requireNonNull(provenance.memory, "not in memory").open();
+  }
+
   Artifact from(Provenance source) {
     return new Artifact(path, directory, name, version, descriptor, manifest, contents, source);
   }
@@ -105,7 +130,7 @@ public final class Artifact {
 
   /** Whether a store or the cache keeps the file, which therefore never changes. */
   public boolean isKept() {
-    return provenance != Provenance.NONE;
+    return provenance != Provenance.NONE && !isInMemory();
   }
 
   /** Keeps a store or the cache from deleting the file, until the result is closed. */
@@ -120,7 +145,7 @@ public final class Artifact {
    * @throws RepositoryException if it cannot be read
    */
   public String sha256() {
-    return sha256Of(path);
+    return provenance.memory != null ? provenance.memory.sha256 : sha256Of(path);
   }
 
   /** Returns the digest of any file or directory, as {@link #sha256()} does. */

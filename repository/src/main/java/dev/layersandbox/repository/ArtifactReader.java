@@ -46,7 +46,9 @@ final class ArtifactReader {
       if (!Files.isRegularFile(path)) {
         throw new RepositoryException(path + " is neither a jar nor a directory");
       }
-      return readJar(path, asModule);
+      try (JarFile jar = new JarFile(path.toFile(), false, ZipFile.OPEN_READ)) {
+        return readJar(path, jar, asModule);
+      }
     } catch (ZipException | IllegalArgumentException e) {
       throw new RepositoryException(
           path + " is damaged or is not a jar (" + e.getMessage() + ")", e);
@@ -70,27 +72,25 @@ final class ArtifactReader {
     return artifact(path, true, descriptor, new Attributes(), contents);
   }
 
-  private static Artifact readJar(Path path, boolean asModule) throws IOException {
-    try (JarFile jar = new JarFile(path.toFile(), false, ZipFile.OPEN_READ)) {
-      Manifest manifest = jar.getManifest();
-      Attributes attributes = manifest == null ? new Attributes() : manifest.getMainAttributes();
-      Contents contents = new Contents(Boolean.parseBoolean(attributes.getValue("Multi-Release")));
-      for (Enumeration<JarEntry> entries = jar.entries(); entries.hasMoreElements(); ) {
-        contents.add(entries.nextElement().getName());
-      }
-      ModuleDescriptor descriptor = null;
-      if (asModule) {
-        JarEntry entry = descriptorEntry(jar, contents);
-        if (entry != null) {
-          descriptor = descriptor(path, jar.getInputStream(entry), contents);
-        }
-        for (String service : contents.serviceNames) {
-          InputStream file = jar.getInputStream(jar.getEntry(Contents.SERVICES + service));
-          contents.services.put(service, providers(new String(metadata(file), UTF_8)));
-        }
-      }
-      return artifact(path, false, descriptor, attributes, contents);
+  static Artifact readJar(Path path, JarFile jar, boolean asModule) throws IOException {
+    Manifest manifest = jar.getManifest();
+    Attributes attributes = manifest == null ? new Attributes() : manifest.getMainAttributes();
+    Contents contents = new Contents(Boolean.parseBoolean(attributes.getValue("Multi-Release")));
+    for (Enumeration<JarEntry> entries = jar.entries(); entries.hasMoreElements(); ) {
+      contents.add(entries.nextElement().getName());
     }
+    ModuleDescriptor descriptor = null;
+    if (asModule) {
+      JarEntry entry = descriptorEntry(jar, contents);
+      if (entry != null) {
+        descriptor = descriptor(path, jar.getInputStream(entry), contents);
+      }
+      for (String service : contents.serviceNames) {
+        InputStream file = jar.getInputStream(jar.getEntry(Contents.SERVICES + service));
+        contents.services.put(service, providers(new String(metadata(file), UTF_8)));
+      }
+    }
+    return artifact(path, false, descriptor, attributes, contents);
   }
 
   private static @Nullable JarEntry descriptorEntry(JarFile jar, Contents contents) {

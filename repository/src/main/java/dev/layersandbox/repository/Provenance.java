@@ -11,11 +11,20 @@ final class Provenance {
   final @Nullable StoredItem item;
   final @Nullable Path archive;
   final @Nullable Unpackings unpacked;
+  final @Nullable MemoryJar memory;
 
   Provenance(@Nullable StoredItem item, @Nullable Path archive, @Nullable Unpackings unpacked) {
     this.item = item;
     this.archive = archive;
     this.unpacked = unpacked;
+    this.memory = null;
+  }
+
+  Provenance(MemoryJar memory) {
+    this.item = null;
+    this.archive = null;
+    this.unpacked = null;
+    this.memory = memory;
   }
 
   Closeable lease() {

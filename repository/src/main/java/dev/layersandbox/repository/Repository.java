@@ -2,6 +2,7 @@ package dev.layersandbox.repository;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.Paths;
@@ -189,6 +190,28 @@ public final class Repository {
                     .stream()
                     .filter(artifact -> artifact.mayBe(coordinates))
                     .findFirst());
+  }
+
+  /**
+   * Returns the artifact with this digest, after copying it from a source if the store lacks it. It
+   * may have any form that {@link Unpacker} knows, by the suffix of the URI's path.
+   *
+   * @throws RepositoryException if it cannot be read, has other bytes, is damaged or past a limit.
+   *     Nothing has been added then
+   */
+  public Artifact fetch(URI uri, String sha256, ArtifactSource source) {
+    Download download = new Download(uri, sha256, source);
+    Optional<Artifact> known = findDigest(download.expected, mendedByAdding -> {});
+    if (known.isPresent()) {
+      return known.get();
+    }
+    download.addTo(store);
+    return findDigest(
+            download.expected,
+            e -> {
+              throw e;
+            })
+        .orElseThrow(() -> download.failure("another process has removed it"));
   }
 
   /** Finds what was added {@linkplain Import#byDigest by its digest}. */

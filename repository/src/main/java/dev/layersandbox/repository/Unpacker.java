@@ -21,7 +21,7 @@ import java.util.zip.ZipException;
  * archives inside each other. Beyond 256 MB, nothing may grow to over 200 times its size.
  */
 public final class Unpacker {
-  private static final Pattern SUFFIX =
+  static final Pattern SUFFIX =
       Pattern.compile("(?i)\\.(jar|war|jmod|zip|class|tar|tar\\.(gz|xz|bz2)|tgz|txz|tbz2)$");
   private static final int MAX_NESTING = 4;
 

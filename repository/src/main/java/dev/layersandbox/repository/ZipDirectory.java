@@ -32,13 +32,7 @@ final class ZipDirectory {
     try (RandomAccessFile in = new RandomAccessFile(file.toFile(), "r")) {
       long tailStart = Math.max(0, in.length() - 0xFFFF - END_SIZE - END64_AND_LOCATOR_SIZE);
       ByteBuffer tail = read(in, tailStart, (int) (in.length() - tailStart));
-      int end = tail.limit() - END_SIZE;
-      while (end >= 0 && tail.getInt(end) != END) {
-        end--;
-      }
-      if (end < 0) {
-        throw new ZipException("it does not end as a zip or a jar does");
-      }
+      int end = endRecord(tail);
       int end64 = end - END64_AND_LOCATOR_SIZE;
       boolean is64 = end64 >= 0 && tail.getInt(end64) == END64;
       size = is64 ? tail.getLong(end64 + 40) : Integer.toUnsignedLong(tail.getInt(end + 12));
@@ -57,6 +51,18 @@ final class ZipDirectory {
         throw new IOException("its list of files is over the limit of 32 MB");
       }
     }
+  }
+
+  /** Returns where the record starts that ends a zip. */
+  static int endRecord(ByteBuffer tail) throws ZipException {
+    int end = tail.limit() - END_SIZE;
+    while (end >= 0 && tail.getInt(end) != END) {
+      end--;
+    }
+    if (end < 0) {
+      throw new ZipException("it does not end as a zip or a jar does");
+    }
+    return end;
   }
 
   /** Returns the positions of the links among the entries. */

@@ -21,6 +21,7 @@ final class JarArchive extends Archive {
   private final Domain owner;
   private final Closeable share;
   private final JarFile jar;
+  private final Artifact artifact;
   private final List<Integer> releases;
   private final JarUrlHandler handler;
   volatile boolean closed;
@@ -31,6 +32,7 @@ final class JarArchive extends Archive {
     this.jar = open.file;
     this.share = () -> jars.release(open, artifact);
     this.owner = owner;
+    this.artifact = artifact;
     this.releases = artifact.releases();
     String file = ofModule ? uriOf(path) : location.toString();
     this.handler = new JarUrlHandler(file + "!/", this, jar);
@@ -99,6 +101,11 @@ final class JarArchive extends Archive {
   @Override
   @Nullable Manifest manifest() throws IOException {
     return jar.getManifest();
+  }
+
+  /** Returns a jar that the caller may close. */
+  JarFile openAgain() throws IOException {
+    return artifact.isInMemory() ? artifact.openInMemory() : new JarFile(path.toFile());
   }
 
   @Nullable JarEntry entry(String name, boolean versioned) {

@@ -122,7 +122,7 @@ final class JarUrlHandler extends URLStreamHandler {
     public JarFile getJarFile() throws IOException {
       archive.checkReadable("");
       if (callersJar == null) {
-        callersJar = new JarFile(archive.path.toFile());
+        callersJar = archive.openAgain();
       }
       return callersJar;
     }

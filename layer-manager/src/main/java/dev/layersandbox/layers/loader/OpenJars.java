@@ -51,7 +51,10 @@ public final class OpenJars {
   /** Each call needs a {@link #release}. A store never changes a file, so it needs no copy. */
   synchronized Jar open(Artifact artifact) throws IOException {
     Jar jar = byArtifact.get(artifact);
-    if (jar == null) {
+    if (jar == null && artifact.isInMemory()) {
+      jar = new Jar(artifact.path(), artifact.openInMemory(), "");
+      byArtifact.put(artifact, jar);
+    } else if (jar == null) {
       Path real = artifact.path().toRealPath();
       String fingerprint = copying ? fingerprint(real) : real.toString();
       jar = byContent.get(fingerprint);

@@ -110,6 +110,9 @@ final class Catalog {
 
   /** Whether two artifacts are one file, or copies of it. */
   static boolean isSame(Artifact one, Artifact other) {
+    if (one.isInMemory() || other.isInMemory()) {
+      return one.sha256().equals(other.sha256());
+    }
     try {
       return Files.isSameFile(one.path(), other.path())
           || (!one.isDirectory()

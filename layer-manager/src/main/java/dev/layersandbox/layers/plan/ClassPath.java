@@ -44,7 +44,7 @@ final class ClassPath {
     pending.push(listed.artifact);
     while (!pending.isEmpty()) {
       Artifact artifact = pending.pop();
-      Path real = existing(artifact.path());
+      Path real = artifact.isInMemory() ? artifact.path() : existing(artifact.path());
       if (real == null) {
         problems.error(listed.place, artifact.path() + " does not exist");
         continue;
@@ -57,7 +57,8 @@ final class ClassPath {
       }
       if (earlier == null) {
         loader.classPath.add(artifact);
-        List<Artifact> references = references(artifact, real, listed.place);
+        List<Artifact> references =
+            artifact.isInMemory() ? List.of() : references(artifact, real, listed.place);
         for (int i = references.size() - 1; i >= 0; i--) {
           pending.push(references.get(i));
         }

@@ -21,16 +21,21 @@ import java.util.Set;
 final class EntryReader {
   private final LayerPlan layer;
   private final Catalog catalog;
+  private final Host host;
   private final Problems problems;
 
-  EntryReader(LayerPlan layer, Catalog catalog, Problems problems) {
+  EntryReader(LayerPlan layer, Catalog catalog, Host host, Problems problems) {
     this.layer = layer;
     this.catalog = catalog;
+    this.host = host;
     this.problems = problems;
   }
 
   /** With {@code asModules}, descriptors count and a directory of jars stands for those jars. */
   List<Listed> read(Entry entry, boolean asModules) {
+    if (entry.kind == Entry.Kind.REMOTE) {
+      return RemoteReader.read(entry, asModules, layer.blueprint.repositories, host, problems);
+    }
     List<Listed> listed = new ArrayList<>();
     if (entry.kind == Entry.Kind.MODULE || entry.kind == Entry.Kind.COORDINATES) {
       addFromRepository(entry, listed);

@@ -46,7 +46,7 @@ public final class Fingerprints {
         .stored()
         .flatMap(StoredItem::coordinates)
         .ifPresent(own -> facts.put("coordinates", own.toString()));
-    facts.put("file", nameOf(artifact.path(), artifact.isKept(), lock));
+    facts.put("file", nameOf(artifact.path(), artifact.isKept() || artifact.isInMemory(), lock));
     facts.put("sha256", sha256(artifact));
     Path archive = artifact.archive().orElse(null);
     if (archive != null) {

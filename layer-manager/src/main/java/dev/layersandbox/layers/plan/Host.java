@@ -2,6 +2,7 @@ package dev.layersandbox.layers.plan;
 
 import dev.layersandbox.layers.jvm.Jdk;
 import dev.layersandbox.repository.Artifact;
+import dev.layersandbox.repository.ArtifactSource;
 import java.lang.module.ModuleDescriptor.Requires;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -18,7 +19,15 @@ public final class Host {
 
   private final StandIns standIns = new StandIns(sharedByPackage.values());
 
+  /** By scheme, in lower case. */
+  final Map<String, ArtifactSource> sources;
+
   public Host(Collection<Class<?>> sharedTypes) {
+    this(sharedTypes, Map.of());
+  }
+
+  public Host(Collection<Class<?>> sharedTypes, Map<String, ArtifactSource> sources) {
+    this.sources = new HashMap<>(sources);
     for (Class<?> type : sharedTypes) {
       if (Jdk.ownerOf(type.getPackageName()) == null) {
         sharedByPackage.put(type.getPackageName(), type);

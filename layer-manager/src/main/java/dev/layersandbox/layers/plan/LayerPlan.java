@@ -66,7 +66,9 @@ public final class LayerPlan {
     List<Path> paths = new ArrayList<>();
     for (LoaderPlan loader : List.of(platform, app)) {
       for (Artifact artifact : loader.artifacts()) {
-        paths.add(artifact.path());
+        if (!artifact.isInMemory()) {
+          paths.add(artifact.path());
+        }
         if (artifact.archive().isPresent() && !paths.contains(artifact.archive().get())) {
           paths.add(artifact.archive().get());
         }

@@ -33,9 +33,10 @@ final class LayerPlanner {
     this.definition = layer.definition;
     this.around = around;
     this.problems = around.plan.problems.in(layer.name());
-    this.reader = new EntryReader(layer, catalog(layer.app), problems);
+    this.reader = new EntryReader(layer, catalog(layer.app), around.host, problems);
     this.platform =
-        new ModuleSources(new EntryReader(layer, catalog(layer.platform), problems), problems);
+        new ModuleSources(
+            new EntryReader(layer, catalog(layer.platform), around.host, problems), problems);
     this.app = new ModuleSources(reader, problems);
   }
 

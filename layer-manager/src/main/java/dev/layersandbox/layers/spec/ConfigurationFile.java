@@ -185,6 +185,11 @@ public final class ConfigurationFile {
         case "policy":
           layer.policy = PolicyReader.read(value, shapes, base);
           break;
+        case "platform":
+        case "modules":
+        case "classpath":
+          shapes.entries(value, key, (text, place) -> layer.add(key, text, base, place));
+          break;
         default:
           shapes.strings(value, key, item -> layer.add(key, item.text, base, item.place));
       }

@@ -15,7 +15,9 @@ public final class Entry {
     /** {@code lib/*}: the jars in a directory. */
     WILDCARD,
     COORDINATES,
-    MODULE
+    MODULE,
+    /** {@code URL[#sha256=HEX]}. The text leaves out the credentials and the query. */
+    REMOTE
   }
 
   private static final List<String> FILE_SUFFIXES =
@@ -39,6 +41,7 @@ public final class Entry {
   public final boolean optional;
 
   private final @Nullable Path path;
+  private final @Nullable Remote remote;
 
   private Entry(Kind kind, String text, String place, @Nullable Path path, boolean optional) {
     this.kind = kind;
@@ -46,13 +49,26 @@ public final class Entry {
     this.place = place;
     this.path = path;
     this.optional = optional;
+    this.remote = null;
+  }
+
+  private Entry(Remote remote, String place) {
+    this.kind = Kind.REMOTE;
+    this.text = remote.toString();
+    this.place = place;
+    this.path = null;
+    this.optional = false;
+    this.remote = remote;
+  }
+
+  public static boolean isUrl(String text) {
+    return text.contains("://");
   }
 
   /** Parses an entry of a configuration or a builder. Relative paths start at {@code base}. */
   public static Entry parse(String text, Path base, String place) {
-    if (text.contains("://")) {
-      throw new IllegalArgumentException(
-          "\"" + text + "\" is a URL\n  fix  download it and give its path");
+    if (isUrl(text)) {
+      return new Entry(new Remote(text), place);
     }
     if (hasSeparator(text)
         || hasFileSuffix(text)
@@ -135,6 +151,13 @@ public final class Entry {
       throw new IllegalStateException(text + " is not a path");
     }
     return path;
+  }
+
+  public Remote remote() {
+    if (remote == null) {
+      throw new IllegalStateException(text + " is not remote");
+    }
+    return remote;
   }
 
   public String moduleName() {

@@ -3,7 +3,9 @@ package dev.layersandbox.layers.spec;
 import jakarta.json.stream.JsonParser.Event;
 import java.util.Collection;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 
 /** Takes JSON values apart, and reports each one that has the wrong shape. */
@@ -51,15 +53,31 @@ final class JsonShapes {
   }
 
   void strings(JsonNode node, String key, Consumer<JsonNode> action) {
+    for (JsonNode item : items(node, key)) {
+      string(item, "an item of \"" + key + "\"", action);
+    }
+  }
+
+  /** Passes on the text and the place of each string, and of each remote entry. */
+  void entries(JsonNode node, String key, BiConsumer<String, String> action) {
+    for (JsonNode item : items(node, key)) {
+      if (item.kind == Event.START_OBJECT) {
+        problems.attempt(
+            item.place, () -> Remote.read(item, this, text -> action.accept(text, item.place)));
+      } else {
+        string(item, "an item of \"" + key + "\"", entry -> action.accept(entry.text, entry.place));
+      }
+    }
+  }
+
+  private List<JsonNode> items(JsonNode node, String key) {
     if (node.kind == Event.VALUE_STRING) {
       String escaped = node.text.replace("\\", "\\\\").replace("\"", "\\\"");
       wrong(node, "\"" + key + "\"", "a list").fix("write [\"" + escaped + "\"]");
     } else if (node.kind != Event.START_ARRAY) {
       wrong(node, "\"" + key + "\"", "a list of strings");
     }
-    for (JsonNode item : node.items) {
-      string(item, "an item of \"" + key + "\"", action);
-    }
+    return node.items;
   }
 
   Problem wrong(JsonNode node, String what, String expected) {

@@ -101,6 +101,7 @@ public final class Problem {
         text.setCharAt(i, '?');
       }
     }
-    return text.toString();
+    String all = text.toString();
+    return all.contains("://") ? Remote.withoutSecrets(all) : all;
   }
 }

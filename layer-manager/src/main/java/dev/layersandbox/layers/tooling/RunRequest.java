@@ -204,7 +204,7 @@ public final class RunRequest {
         () ->
             layer.main =
                 Main.ofJar(
-                    isCoordinates(file)
+                    Entry.isUrl(file) || isCoordinates(file)
                         ? Entry.parse(file, WORKING_DIRECTORY, "--jar")
                         : Entry.path(file, WORKING_DIRECTORY, "--jar", false),
                     ""));
