@@ -11,6 +11,7 @@
   <modules>
     <module>test-fixtures</module>
     <module>repository</module>
+    <module>maven-source</module>
     <module>sandbox-agent</module>
     <module>layer-manager</module>
     <module>module-info-samples</module>
@@ -23,6 +24,8 @@
     <project.build.outputTimestamp>2027-01-01T00:00:00Z</project.build.outputTimestamp>
     <maven.compiler.release>9</maven.compiler.release>
     <maven.compiler.testRelease>17</maven.compiler.testRelease>
+    <mima.version>2.4.36</mima.version>
+    <slf4j.version>1.7.36</slf4j.version>
     <!-- NotJavadoc takes the Javadoc of a module declaration for a stray comment. -->
     <errorprone>-Xplugin:ErrorProne -Xep:NotJavadoc:OFF</errorprone>
     <nullaway>-Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.layersandbox,com.x</nullaway>

@@ -24,6 +24,12 @@
       <artifactId>sandbox-agent</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.layersandbox</groupId>
+      <artifactId>maven-source</artifactId>
+      <version>${project.version}</version>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
     </dependency>

@@ -22,6 +22,21 @@
       <outputFileNameMapping>${artifact.artifactId}.jar</outputFileNameMapping>
       <useProjectArtifact>false</useProjectArtifact>
       <scope>runtime</scope>
+      <useTransitiveFiltering>true</useTransitiveFiltering>
+      <excludes>
+        <exclude>dev.layersandbox:maven-source</exclude>
+      </excludes>
+    </dependencySet>
+    <!-- Apart, so that a host with lib/* on its class path gets no Maven or SLF4J classes. -->
+    <dependencySet>
+      <outputDirectory>lib/maven</outputDirectory>
+      <outputFileNameMapping>${artifact.artifactId}.jar</outputFileNameMapping>
+      <useProjectArtifact>false</useProjectArtifact>
+      <scope>runtime</scope>
+      <useTransitiveFiltering>true</useTransitiveFiltering>
+      <includes>
+        <include>dev.layersandbox:maven-source</include>
+      </includes>
     </dependencySet>
   </dependencySets>
 </assembly>

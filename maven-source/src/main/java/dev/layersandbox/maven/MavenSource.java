@@ -1,0 +1,99 @@
+package dev.layersandbox.maven;
+
+import dev.layersandbox.repository.Artifact;
+import dev.layersandbox.repository.Coordinates;
+import dev.layersandbox.repository.Import;
+import dev.layersandbox.repository.Repository;
+import dev.layersandbox.repository.StoredItem;
+import eu.maveniverse.maven.mima.context.Context;
+import eu.maveniverse.maven.mima.context.ContextOverrides;
+import eu.maveniverse.maven.mima.context.Runtimes;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.BiFunction;
+import java.util.function.Consumer;
+import java.util.function.ObjDoubleConsumer;
+import org.eclipse.aether.ConfigurationProperties;
+import org.eclipse.aether.DefaultRepositorySystemSession;
+import org.eclipse.aether.RepositoryException;
+import org.eclipse.aether.util.repository.SimpleArtifactDescriptorPolicy;
+import org.eclipse.aether.util.repository.SimpleResolutionErrorPolicy;
+import org.jspecify.annotations.Nullable;
+
+/** Fetches artifacts as the user's Maven would, into its local repository. */
+public final class MavenSource implements BiFunction<Coordinates, Repository, List<Import>> {
+  private static final int SILENCE_MILLIS = 60_000;
+
+  private final ContextOverrides.Builder overrides =
+      ContextOverrides.create().withUserSettings(true);
+  private final Consumer<String> notes;
+  private final ObjDoubleConsumer<String> progress;
+
+  /** Without {@code offline} or a settings file, Maven's own settings decide. */
+  public MavenSource(
+      @Nullable Path settings,
+      boolean offline,
+      Consumer<String> notes,
+      ObjDoubleConsumer<String> progress) {
+    this.notes = notes;
+    this.progress = progress;
+    if (settings != null) {
+      overrides.withUserSettingsXmlOverride(settings.toAbsolutePath());
+    }
+    if (offline) {
+      overrides.offline(true);
+    }
+  }
+
+  /**
+   * Returns what to add to the store: the artifact first, and then all that it needs.
+   *
+   * @throws IllegalArgumentException with the cause and the remedy, if any of them cannot be had
+   */
+  @Override
+  public List<Import> apply(Coordinates wanted, Repository store) {
+    progress.accept("resolving " + wanted, 0);
+    try (Context maven = open()) {
+      DefaultRepositorySystemSession session = session(maven);
+      Optional<Import> stored = session.isOffline() ? stored(wanted, store) : Optional.empty();
+      // A missing POM must not cut a good record short.
+      session.setArtifactDescriptorPolicy(
+          new SimpleArtifactDescriptorPolicy(!stored.isPresent(), !stored.isPresent()));
+      Listener listener = new Listener(progress);
+      session.setTransferListener(listener.transfers).setRepositoryListener(listener);
+      try {
+        List<Import> imports = new Resolution(maven, session, wanted, notes).imports();
+        listener.notes().forEach(notes);
+        return imports;
+      } catch (RepositoryException e) {
+        return List.of(stored.orElseThrow(() -> Failures.explain(wanted, e, session.isOffline())));
+      }
+    }
+  }
+
+  private Context open() {
+    try {
+      return Runtimes.INSTANCE.getRuntime().create(overrides.build());
+    } catch (RuntimeException e) {
+      throw Failures.ofSettings(e);
+    }
+  }
+
+  private static DefaultRepositorySystemSession session(Context maven) {
+    DefaultRepositorySystemSession session =
+        new DefaultRepositorySystemSession(maven.repositorySystemSession());
+    // Whoever has mended the cause and asks again should not get yesterday's failure.
+    session.setResolutionErrorPolicy(new SimpleResolutionErrorPolicy(false, false));
+    if (!session.getConfigProperties().containsKey(ConfigurationProperties.REQUEST_TIMEOUT)) {
+      session.setConfigProperty(ConfigurationProperties.REQUEST_TIMEOUT, SILENCE_MILLIS);
+    }
+    return session;
+  }
+
+  private static Optional<Import> stored(Coordinates wanted, Repository store) {
+    Optional<StoredItem> item = store.find(wanted, damaged -> {}).flatMap(Artifact::stored);
+    return item.filter(found -> found.coordinates().equals(Optional.of(wanted)))
+        .map(found -> Import.of(found.file()).withCoordinates(wanted, found.dependencies()));
+  }
+}
