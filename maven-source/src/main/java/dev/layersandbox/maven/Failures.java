@@ -26,7 +26,7 @@ final class Failures {
 
   private Failures() {}
 
-  static IllegalArgumentException ofSettings(RuntimeException failure) {
+  static IllegalArgumentException ofSettings(Exception failure) {
     return new IllegalArgumentException(
         "Maven's settings cannot be used\n  cause  "
             + reason(chain(failure))

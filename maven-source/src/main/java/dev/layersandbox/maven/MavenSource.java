@@ -6,8 +6,6 @@ import dev.layersandbox.repository.Import;
 import dev.layersandbox.repository.Repository;
 import dev.layersandbox.repository.StoredItem;
 import eu.maveniverse.maven.mima.context.Context;
-import eu.maveniverse.maven.mima.context.ContextOverrides;
-import eu.maveniverse.maven.mima.context.Runtimes;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
@@ -17,6 +15,7 @@ import java.util.function.ObjDoubleConsumer;
 import org.eclipse.aether.ConfigurationProperties;
 import org.eclipse.aether.DefaultRepositorySystemSession;
 import org.eclipse.aether.RepositoryException;
+import org.eclipse.aether.repository.RepositoryPolicy;
 import org.eclipse.aether.util.repository.SimpleArtifactDescriptorPolicy;
 import org.eclipse.aether.util.repository.SimpleResolutionErrorPolicy;
 import org.jspecify.annotations.Nullable;
@@ -25,8 +24,8 @@ import org.jspecify.annotations.Nullable;
 public final class MavenSource implements BiFunction<Coordinates, Repository, List<Import>> {
   private static final int SILENCE_MILLIS = 60_000;
 
-  private final ContextOverrides.Builder overrides =
-      ContextOverrides.create().withUserSettings(true);
+  private final @Nullable Path settings;
+  private final boolean offline;
   private final Consumer<String> notes;
   private final ObjDoubleConsumer<String> progress;
 
@@ -38,12 +37,8 @@ public final class MavenSource implements BiFunction<Coordinates, Repository, Li
       ObjDoubleConsumer<String> progress) {
     this.notes = notes;
     this.progress = progress;
-    if (settings != null) {
-      overrides.withUserSettingsXmlOverride(settings.toAbsolutePath());
-    }
-    if (offline) {
-      overrides.offline(true);
-    }
+    this.settings = settings;
+    this.offline = offline;
   }
 
   /**
@@ -54,7 +49,7 @@ public final class MavenSource implements BiFunction<Coordinates, Repository, Li
   @Override
   public List<Import> apply(Coordinates wanted, Repository store) {
     progress.accept("resolving " + wanted, 0);
-    try (Context maven = open()) {
+    try (Context maven = UserSettings.open(settings, offline)) {
       DefaultRepositorySystemSession session = session(maven);
       Optional<Import> stored = session.isOffline() ? stored(wanted, store) : Optional.empty();
       // A missing POM must not cut a good record short.
@@ -72,18 +67,12 @@ public final class MavenSource implements BiFunction<Coordinates, Repository, Li
     }
   }
 
-  private Context open() {
-    try {
-      return Runtimes.INSTANCE.getRuntime().create(overrides.build());
-    } catch (RuntimeException e) {
-      throw Failures.ofSettings(e);
-    }
-  }
-
   private static DefaultRepositorySystemSession session(Context maven) {
     DefaultRepositorySystemSession session =
         new DefaultRepositorySystemSession(maven.repositorySystemSession());
-    // Whoever has mended the cause and asks again should not get yesterday's failure.
+    // Whoever has mended the cause and asks again should get neither yesterday's failure
+    // nor yesterday's snapshot.
+    session.setUpdatePolicy(RepositoryPolicy.UPDATE_POLICY_ALWAYS);
     session.setResolutionErrorPolicy(new SimpleResolutionErrorPolicy(false, false));
     if (!session.getConfigProperties().containsKey(ConfigurationProperties.REQUEST_TIMEOUT)) {
       session.setConfigProperty(ConfigurationProperties.REQUEST_TIMEOUT, SILENCE_MILLIS);
