@@ -2,12 +2,15 @@ package dev.layersandbox.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.sun.net.httpserver.HttpServer;
 import dev.layersandbox.fixtures.JarBuilder;
 import dev.layersandbox.repository.Artifact;
 import dev.layersandbox.repository.Coordinates;
 import dev.layersandbox.repository.Import;
 import dev.layersandbox.repository.Repository;
 import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -215,6 +218,84 @@ class BundleIT {
   }
 
   @Test
+  void whatAManifestReachesIsFixedWhenTheBundleIsMade() throws IOException {
+    Path far = module(shell, "1");
+    shell.write("bin/conf/a.txt", "a");
+    Programs.main(
+            "show(Class.forName(\"q.Library\").getName() + text(Main.class.getResourceAsStream(\"/a.txt\")));")
+        .manifest("Main-Class", "p.Main")
+        .manifest("Class-Path", ". conf/ " + far.toUri())
+        .writeTo(shell.file("bin/app.jar"));
+
+    shell
+        .sandbox(
+            "bundle",
+            "--allow-read=bin/conf",
+            "--allow-read=repo",
+            "--jar",
+            "bin/app.jar",
+            "-o",
+            "x.tar.gz")
+        .success();
+
+    assertThat(elsewhere(Jdk.current(), "x.tar.gz").run(unpacked("app/app"), "--allow-all", "--"))
+        .isEqualTo(new Shell.Result(0, "q.Librarya\n", ""));
+  }
+
+  @Test
+  void checkstyleByItsCoordinatesChecksAFileWithAnEmptyHome() throws IOException {
+    String coordinates = "com.puppycrawl.tools:checkstyle:10.21.1";
+    shell.sandbox("repo", "add", coordinates).success();
+
+    shell
+        .sandbox(
+            "bundle",
+            "--allow-read=.",
+            "-cp",
+            coordinates,
+            "com.puppycrawl.tools.checkstyle.Main",
+            "-o",
+            "x.tar.gz")
+        .success();
+    Shell other = elsewhere(Jdk.current(), "x.tar.gz");
+    other.write("src/A.java", "class A { int size() { return 17; } }\n");
+
+    assertThat(other.run(unpacked("checkstyle/checkstyle"), "-c", "sun_checks.xml", "src").out())
+        .contains("'17' is a magic number");
+    assertThat(other.file(".sandbox")).doesNotExist();
+  }
+
+  @Test
+  void aRemoteEntryIsLockedAndBundledSoThatItsServerCanGo() throws IOException {
+    Path jar = Programs.main("show(42);").writeTo(directory.resolve("served.jar"));
+    HttpServer server =
+        HttpServer.create(new InetSocketAddress(InetAddress.getByName("127.0.0.1"), 0), 0);
+    server.createContext(
+        "/",
+        exchange -> {
+          exchange.sendResponseHeaders(200, Files.size(jar));
+          Files.copy(jar, exchange.getResponseBody());
+          exchange.close();
+        });
+    String url = "http://127.0.0.1:" + server.getAddress().getPort() + "/far-1.jar";
+    configure(
+        shell,
+        "{'layers': {'app': {'main': 'p.Main', 'classpath': [{'url': '%s?key=secret', 'sha256': '%s'}]}}}"
+            .formatted(url, Artifact.sha256Of(jar)));
+    server.start();
+    try {
+      shell.sandbox("lock", "--config", "layers.json").success();
+    } finally {
+      server.stop(0);
+    }
+
+    assertThat(shell.file("layers.lock.json")).content().contains(url).doesNotContain("secret");
+    shell.sandbox("bundle", "--config", "layers.json", "-o", "x.tar.gz").success();
+    assertThat(elsewhere(Jdk.current(), "x.tar.gz").run(unpacked("far/far")).success())
+        .isEqualTo("42\n");
+  }
+
+  @Test
   void aBundleThatWouldLoadOtherCodeIsRefusedAndLeavesNothing() throws IOException {
     Programs.main("")
         .manifest("Main-Class", "p.Main")
@@ -222,10 +303,16 @@ class BundleIT {
         .writeTo(shell.file("bin/app.jar"));
     Path old = shell.write("out/x.zip", "old");
 
-    Shell.Result result = shell.sandbox("bundle", "--allow-all", "--jar", "bin/app.jar", "-o", old);
+    configure(
+        shell,
+        "{'layers': {'app': {'platform': ['bin/app.jar'], 'main': 'p.Main', 'policy': 'all'}}}");
+
+    Shell.Result result = shell.sandbox("bundle", "--config", "layers.json", "-o", old);
 
     assertThat(result.status()).isEqualTo(2);
     assertThat(result.err()).contains("the bundle would not load what this run loads", "lib-1.jar");
+    assertThat(shell.sandbox("bundle", "-cp", "bin/app.jar", "p.Mian", "-o", old).err())
+        .contains("main class p.Mian is not in layer");
     assertThat(old).hasContent("old");
     assertThat(old.getParent().toFile().list()).containsExactly("x.zip");
   }

@@ -68,6 +68,9 @@ final class ClassPath {
 
   private List<Artifact> references(Artifact jar, Path realJar, String place) {
     List<Artifact> references = new ArrayList<>();
+    if (!layer.definition.followManifests) {
+      return references;
+    }
     StringTokenizer urls = new StringTokenizer(jar.attribute("Class-Path").orElse(""));
     while (urls.hasMoreTokens()) {
       String url = urls.nextToken();

@@ -1,5 +1,7 @@
 package dev.layersandbox.layers.plan;
 
+import dev.layersandbox.layers.spec.Entry;
+import dev.layersandbox.layers.spec.LayerDefinition;
 import dev.layersandbox.layers.spec.LockFile;
 import dev.layersandbox.layers.spec.LockedArtifact;
 import dev.layersandbox.layers.spec.LockedLoader;
@@ -14,6 +16,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /** Describes planned artifacts as a lock does. Reads each file once, and notices later changes. */
 public final class Fingerprints {
@@ -25,20 +28,21 @@ public final class Fingerprints {
     Map<String, Map<String, LockedLoader>> layers = new HashMap<>();
     for (LayerPlan layer : plan.layers) {
       layers.put(
-          layer.name(), Map.of("platform", of(layer.platform, path), "app", of(layer.app, path)));
+          layer.name(),
+          Map.of("platform", of(layer, layer.platform, path), "app", of(layer, layer.app, path)));
     }
     return new LockFile(path, layers);
   }
 
-  LockedLoader of(LoaderPlan loader, Path lock) {
+  LockedLoader of(LayerPlan layer, LoaderPlan loader, Path lock) {
     List<LockedArtifact> modules = new ArrayList<>();
-    loader.modules().forEach(module -> modules.add(of(module.artifact(), lock)));
+    loader.modules().forEach(module -> modules.add(of(layer.definition, module.artifact(), lock)));
     List<LockedArtifact> classPath = new ArrayList<>();
-    loader.classPath().forEach(artifact -> classPath.add(of(artifact, lock)));
+    loader.classPath().forEach(artifact -> classPath.add(of(layer.definition, artifact, lock)));
     return new LockedLoader(modules, classPath);
   }
 
-  private LockedArtifact of(Artifact artifact, Path lock) {
+  private LockedArtifact of(LayerDefinition layer, Artifact artifact, Path lock) {
     Map<String, String> facts = new HashMap<>();
     facts.put("name", artifact.name());
     facts.put("version", artifact.version().toString());
@@ -53,6 +57,12 @@ public final class Fingerprints {
       facts.put("archive", String.valueOf(archive.getFileName()));
       facts.put("archiveSha256", digest(archive, () -> Artifact.sha256Of(archive)));
     }
+    String fetched = facts.getOrDefault("archiveSha256", sha256(artifact));
+    Stream.of(layer.platform, layer.modules, layer.classpath)
+        .flatMap(List::stream)
+        .filter(entry -> entry.kind == Entry.Kind.REMOTE && entry.remote().sha256.equals(fetched))
+        .findFirst()
+        .ifPresent(entry -> facts.put("url", entry.text.split("#", 2)[0]));
     return new LockedArtifact(facts);
   }
 

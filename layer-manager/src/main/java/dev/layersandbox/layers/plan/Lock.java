@@ -77,7 +77,7 @@ public final class Lock {
     for (String side : LockFile.SIDES) {
       LoaderPlan loader = side.equals("app") ? layer.app : layer.platform;
       LockedLoader locked = file.loader(layer.name(), side);
-      LockedLoader found = plan.fingerprints().of(loader, file.path);
+      LockedLoader found = plan.fingerprints().of(layer, loader, file.path);
       // What the JDK or the host supplies differs between JVMs, and is no artifact of the layer.
       List<String> supplied = new ArrayList<>();
       for (LockedArtifact module : locked.modules) {

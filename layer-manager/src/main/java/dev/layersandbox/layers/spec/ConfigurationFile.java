@@ -23,7 +23,7 @@ public final class ConfigurationFile {
   private static final int MAX_BYTES = 4 << 20;
 
   static {
-    LAYER_KEYS.addAll(List.of("main", "delegation", "properties", "policy"));
+    LAYER_KEYS.addAll(List.of("main", "delegation", "followManifests", "properties", "policy"));
   }
 
   /** Absolute directories. */
@@ -173,6 +173,9 @@ public final class ConfigurationFile {
           if (!value.text.equals("layer")) {
             shapes.wrong(value, "\"delegation\"", "\"layer\"");
           }
+          break;
+        case "followManifests":
+          layer.followManifests = shapes.isOn(key, value);
           break;
         case "properties":
           shapes

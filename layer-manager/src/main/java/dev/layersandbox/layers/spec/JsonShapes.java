@@ -80,6 +80,13 @@ final class JsonShapes {
     return node.items;
   }
 
+  boolean isOn(String key, JsonNode value) {
+    if (value.kind != Event.VALUE_TRUE && value.kind != Event.VALUE_FALSE) {
+      wrong(value, "\"" + key + "\"", "true or false");
+    }
+    return value.kind == Event.VALUE_TRUE;
+  }
+
   Problem wrong(JsonNode node, String what, String expected) {
     return problems.error(
         node.place, what + " must be " + expected + ", not " + node.description());

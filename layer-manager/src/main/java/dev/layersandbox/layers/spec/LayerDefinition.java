@@ -28,6 +28,9 @@ public final class LayerDefinition {
   public final @Nullable Main main;
   public final Grants policy;
 
+  /** Whether a jar's {@code Class-Path} adds to the class path. */
+  public final boolean followManifests;
+
   private LayerDefinition(Builder builder, Grants policy) {
     name = builder.name;
     place = builder.place;
@@ -40,6 +43,7 @@ public final class LayerDefinition {
     directives = copy(builder.directives);
     properties = Collections.unmodifiableMap(new LinkedHashMap<>(builder.properties));
     main = builder.main;
+    followManifests = builder.followManifests;
     this.policy = policy;
   }
 
@@ -59,6 +63,7 @@ public final class LayerDefinition {
     public final List<Placed> addModules = new ArrayList<>();
     public @Nullable Main main;
     public Grants policy = Grants.UNSTATED;
+    boolean followManifests = true;
     private final String place;
     private final List<Placed> parents = new ArrayList<>();
     private final List<Entry> platform = new ArrayList<>();

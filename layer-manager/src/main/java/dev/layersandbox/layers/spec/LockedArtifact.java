@@ -8,7 +8,8 @@ import java.util.Map;
 /** What a lock says of one artifact. Only the digests decide; the rest is for people. Immutable. */
 public final class LockedArtifact {
   static final List<String> KEYS =
-      List.of("name", "version", "coordinates", "file", "sha256", "archive", "archiveSha256");
+      List.of(
+          "name", "version", "coordinates", "url", "file", "sha256", "archive", "archiveSha256");
 
   private final Map<String, String> facts = new LinkedHashMap<>();
 

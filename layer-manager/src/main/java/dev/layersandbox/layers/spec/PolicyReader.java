@@ -44,22 +44,15 @@ final class PolicyReader {
       if (key.equals("deny")) {
         readSide(value, true);
       } else if (key.equals("library")) {
-        if (isOn(key, value)) {
+        if (shapes.isOn(key, value)) {
           grants.library();
         }
       } else if (Right.ofKey(key).takesValues()) {
         shapes.strings(
             value, key, item -> grants.add(deny, Right.ofKey(key), item.text, base, item.place));
-      } else if (isOn(key, value)) {
+      } else if (shapes.isOn(key, value)) {
         grants.add(deny, Right.ofKey(key));
       }
     }
-  }
-
-  private boolean isOn(String key, JsonNode value) {
-    if (value.kind != Event.VALUE_TRUE && value.kind != Event.VALUE_FALSE) {
-      shapes.wrong(value, "\"" + key + "\"", "true or false");
-    }
-    return value.kind == Event.VALUE_TRUE;
   }
 }

@@ -2,8 +2,9 @@ package dev.layersandbox.layers.tooling;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.layersandbox.layers.jvm.Classes;
+import dev.layersandbox.layers.jvm.Jdk;
 import dev.layersandbox.layers.plan.LayerPlan;
-import dev.layersandbox.layers.plan.PlannedModule;
 import dev.layersandbox.layers.spec.Problem;
 import dev.layersandbox.layers.spec.Problems;
 import dev.layersandbox.layers.spec.Watch;
@@ -11,6 +12,7 @@ import dev.layersandbox.repository.Artifact;
 import dev.layersandbox.repository.Coordinates;
 import dev.layersandbox.repository.Repository;
 import dev.layersandbox.repository.StoredItem;
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
@@ -20,6 +22,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.jar.JarFile;
+import java.util.stream.Stream;
+import java.util.zip.ZipFile;
 import org.jspecify.annotations.Nullable;
 
 /** A run as one archive that needs only a JDK. Planning it changes nothing. */
@@ -53,7 +58,8 @@ public final class Bundle {
     request.requireMain();
     run = new PlannedRun(request, defaults);
     run.throwIfAnyError();
-    this.name = name != null ? name : asFileName(applicationName());
+    String own = asFileName(applicationName());
+    this.name = name != null ? name : own;
     for (Watch watch : request.watches) {
       problems.warning(
           watch.place, "a watched directory is left out, since a bundle does not serve");
@@ -66,14 +72,50 @@ public final class Bundle {
             .filter(each -> each.name().equals(run.request.layer.name))
             .findFirst()
             .get();
-    PlannedModule module = layer.mainModule();
-    Artifact main = module != null && module.loader != null ? module.artifact() : layer.mainJar();
-    return main == null
-        ? layer.name()
-        : main.stored()
-            .flatMap(StoredItem::coordinates)
-            .map(Coordinates::artifact)
-            .orElse(main.name());
+    Artifact main = layer.mainJar() != null ? layer.mainJar() : holderOfMain(layer);
+    if (main == null
+        || (main.isDirectory() && !main.descriptor().isPresent() && !main.archive().isPresent())) {
+      return layer.name();
+    }
+    return main.stored()
+        .flatMap(StoredItem::coordinates)
+        .map(Coordinates::artifact)
+        .orElse(main.name());
+  }
+
+  /** Null for a main of the JDK. A misspelt one is refused here, and not on the other machine. */
+  private static @Nullable Artifact holderOfMain(LayerPlan layer) {
+    if (Jdk.ownerOf(Classes.packageOf(layer.mainClass())) != null) {
+      return null;
+    }
+    String file = layer.mainClass().replace('.', '/') + ".class";
+    return Stream.concat(Stream.of(layer.app), layer.app.upstream.stream())
+        .flatMap(loader -> loader.artifacts().stream())
+        .filter(artifact -> holds(artifact, file))
+        .findFirst()
+        .orElseThrow(
+            () ->
+                new Problem(
+                        "",
+                        "main class "
+                            + layer.mainClass()
+                            + " is not in layer \""
+                            + layer.name()
+                            + "\"")
+                    .fix("check the name, and that its jar is among the layer's entries")
+                    .exception());
+  }
+
+  private static boolean holds(Artifact artifact, String file) {
+    if (artifact.isDirectory()) {
+      return new File(artifact.path().toFile(), file).isFile();
+    }
+    try (JarFile jar =
+        new JarFile(artifact.path().toFile(), false, ZipFile.OPEN_READ, Runtime.version())) {
+      return jar.getEntry(file) != null;
+    } catch (IOException e) {
+      throw new Problem("", artifact.path() + " cannot be read (" + e + ")").exception();
+    }
   }
 
   private static String asFileName(String text) {

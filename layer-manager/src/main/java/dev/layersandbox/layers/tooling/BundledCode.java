@@ -55,10 +55,8 @@ final class BundledCode {
     this.top = top;
     for (LayerPlan layer : plan.layers) {
       for (LoaderPlan loader : List.of(layer.platform, layer.app)) {
-        // A far reference may not be followed in the bundle, and near ones would overtake it.
-        boolean keepsNeighbours =
-            layer.farReferences.isEmpty()
-                && loader.classPath().stream().anyMatch(loader::isFromManifest);
+
+        boolean keepsNeighbours = loader.classPath().stream().anyMatch(loader::isFromManifest);
         for (Artifact artifact : loader.artifacts()) {
           Path real = artifact.path().toRealPath();
           if (artifact.isDirectory()) {

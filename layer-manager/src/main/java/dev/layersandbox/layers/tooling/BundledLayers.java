@@ -62,11 +62,17 @@ final class BundledLayers {
     Map<Artifact, String> stored =
         BundledDependencies.store(layer.platform, file.resolveSibling(""));
     List<String> platform = modules(layer.platform, stored);
+    // Listed under "platform", a jar with a descriptor would become a module.
+    boolean needsManifests =
+        layer.platform.classPath().stream()
+            .anyMatch(
+                jar ->
+                    layer.platform.isFromManifest(jar)
+                        && !jar.isDirectory()
+                        && Artifact.read(jar.path()).descriptor().isPresent());
     for (Artifact artifact : layer.platform.classPath()) {
       String entry = entry(artifact, stored);
-      // Listed here, a jar with a descriptor would become a module.
-      if (!entry.isEmpty()
-          && (!layer.platform.isFromManifest(artifact) || !layer.farReferences.isEmpty())) {
+      if (!entry.isEmpty() && !(needsManifests && layer.platform.isFromManifest(artifact))) {
         platform.add(entry);
       }
     }
@@ -78,6 +84,10 @@ final class BundledLayers {
     }
     Map<String, Object> json =
         ConfigurationWriter.layer(original.plan, layer, platform, modules, classPath);
+    if (!needsManifests) {
+      // All is listed. What a manifest reaches depends on the machine and on the grants of a run.
+      json.put("followManifests", false);
+    }
     json.put("policy", grants.policy(layer.name()));
     return json;
   }
@@ -131,7 +141,7 @@ final class BundledLayers {
         .limit(5)
         .forEach(fact -> problem.with("the bundle has", fact));
     throw problem
-        .fix("list these artifacts by their paths, and keep absolute paths out of manifests")
+        .fix("list these artifacts by their paths, under \"modules\" or \"classpath\"")
         .exception();
   }
 

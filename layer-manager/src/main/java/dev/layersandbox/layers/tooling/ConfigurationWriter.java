@@ -35,6 +35,9 @@ final class ConfigurationWriter {
     put(json, "platform", platform, Function.identity());
     put(json, "modules", modules, Function.identity());
     put(json, "classpath", classPath, Function.identity());
+    if (!definition.followManifests) {
+      json.put("followManifests", false);
+    }
     if (!layer.mainClass().isEmpty()) {
       json.put("main", main(layer));
     }
