@@ -1,10 +1,9 @@
 package dev.layersandbox.benchmarks.soak;
 
+import dev.layersandbox.benchmarks.Directories;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Comparator;
-import java.util.stream.Stream;
 
 /** Builds the plugins, and starts the JVM that is measured, which so never loads a compiler. */
 public final class Soak {
@@ -33,11 +32,7 @@ public final class Soak {
               .start();
       return host.waitFor() == 0;
     } finally {
-      try (Stream<Path> all = Files.walk(work)) {
-        for (Path file : all.sorted(Comparator.reverseOrder()).toList()) {
-          Files.delete(file);
-        }
-      }
+      Directories.delete(work);
     }
   }
 }
