@@ -48,7 +48,8 @@ final class ModuleNames {
 
   private static String stem(String fileName) {
     int suffix = fileName.length() - ".jar".length();
-    return fileName.regionMatches(true, suffix, ".jar", 0, 4)
+    // A jar that stands for a POM is stored under the POM's name.
+    return fileName.regionMatches(true, suffix, ".jar", 0, 4) || fileName.endsWith(".pom")
         ? fileName.substring(0, suffix)
         : fileName;
   }

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.layersandbox.fixtures.JarBuilder;
 import dev.layersandbox.repository.Repository;
 import java.io.IOException;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -174,6 +175,22 @@ class RepoMavenIT {
         .hasLineCount(3);
     assertThat(recorded()).isEqualTo(Map.of("app:1", "lib:1", "lib:1", ""));
     assertThat(remote.requests).hasValue(requests);
+  }
+
+  @Test
+  void theProxyOfTheSettingsCarriesEveryRequest() throws IOException {
+    remote.pom("all:1.0", "<packaging>pom</packaging>" + dependencies("lib:1"));
+    remote.publish("lib:1");
+    try (MavenRemote proxy = new MavenRemote(shell)) {
+      remote.settings(
+          PASSWORD,
+          "<proxies><proxy><host>127.0.0.1</host><port>%d</port></proxy></proxies>"
+              .formatted(URI.create(proxy.url()).getPort()));
+
+      assertThat(add("t:all:1.0:pom").success())
+          .isEqualTo("added all@1.0 (t:all:1.0:pom)\nadded lib@1 (t:lib:1)\n");
+      assertThat(remote.requests).hasValue(0);
+    }
   }
 
   @Test
