@@ -49,6 +49,7 @@ final class Progress implements ObjDoubleConsumer<String> {
     }
   }
 
+  @SuppressWarnings("SystemConsoleNull") // From JDK 22 on, isTerminal decides.
   private static boolean hasConsole() {
     Console console = System.console();
     try {
