@@ -146,8 +146,11 @@ class InMemoryArtifactsTest extends Workspace {
 
     assertThat(manager.undeploy("a").awaitUnloaded(Duration.ofSeconds(60))).isTrue();
 
-    assertThat(running - heapInUse()).isGreaterThan(30 << 20);
-    Reference.reachabilityFence(layer);
+    try {
+      assertThat(running - heapInUse()).isGreaterThan(30 << 20);
+    } finally {
+      Reference.reachabilityFence(layer);
+    }
   }
 
   private static long heapInUse() {

@@ -202,7 +202,8 @@ class RemoteEntriesTest extends Workspace {
   }
 
   private static HttpServer serverOf(HttpHandler handler) throws IOException {
-    HttpServer server = HttpServer.create(new InetSocketAddress("127.0.0.1", 0), 0);
+    HttpServer server =
+        HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
     server.createContext("/", handler);
     server.start();
     return server;
@@ -238,7 +239,7 @@ class RemoteEntriesTest extends Workspace {
 
   /** A tilde ends a line. A trickle goes on for as long as the client listens. */
   private static ServerSocket answering(String response, boolean trickle) throws IOException {
-    ServerSocket server = new ServerSocket(0, 0, InetAddress.getByName("127.0.0.1"));
+    ServerSocket server = new ServerSocket(0, 0, InetAddress.getLoopbackAddress());
     Runnable serve =
         () -> {
           while (!server.isClosed()) {

@@ -51,7 +51,7 @@ final class MemoryJarFile extends JarFile {
   }
 
   @Override
-  public @Nullable InputStream getInputStream(ZipEntry entry) {
+  public synchronized @Nullable InputStream getInputStream(ZipEntry entry) {
     MemoryJar.Item item = items().get(entry.getName());
     return item == null ? null : new Content(item.bytes);
   }

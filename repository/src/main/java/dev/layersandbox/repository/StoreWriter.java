@@ -1,7 +1,6 @@
 package dev.layersandbox.repository;
 
 import dev.layersandbox.repository.Intake.Staged;
-import dev.layersandbox.repository.StoredItem.Key;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -64,14 +63,14 @@ final class StoreWriter {
             .thenComparing(file -> !file.hasClasses));
     for (Staged file : byClaim) {
       if (!file.source.expectedDigest.isEmpty()) {
-        claim(file, Key.DIGEST, true);
+        claim(file, StoredItem.Key.DIGEST, true);
         continue;
       }
       boolean hasCoordinates = file.source.coordinates != null;
       if (hasCoordinates) {
-        claim(file, Key.COORDINATES, true);
+        claim(file, StoredItem.Key.COORDINATES, true);
       }
-      claim(file, Key.NAME, !hasCoordinates && !file.source.incidental);
+      claim(file, StoredItem.Key.NAME, !hasCoordinates && !file.source.incidental);
     }
     for (Map.Entry<Staged, StoredItem> file : accepted.entrySet()) {
       publishFiles(file.getKey(), file.getValue());
@@ -92,7 +91,7 @@ final class StoreWriter {
   }
 
   /** What is not {@code essential} can be had in another way, so a taken key is only noted. */
-  private void claim(Staged file, Key key, boolean essential) {
+  private void claim(Staged file, StoredItem.Key key, boolean essential) {
     StoredItem item = accepted.getOrDefault(file, file.item);
     Path record = item.record(key);
     StoredItem holder = records.containsKey(record) ? records.get(record) : intact(record);
@@ -131,8 +130,8 @@ final class StoreWriter {
   }
 
   private static RepositoryException conflict(
-      Staged file, Key key, StoredItem holder, boolean addedTogether) {
-    Object id = key == Key.COORDINATES ? file.source.coordinates : file.item;
+      Staged file, StoredItem.Key key, StoredItem holder, boolean addedTogether) {
+    Object id = key == StoredItem.Key.COORDINATES ? file.source.coordinates : file.item;
     return new RepositoryException(
         addedTogether
             ? file.item.fileName

@@ -269,7 +269,7 @@ class BundleIT {
   void aRemoteEntryIsLockedAndBundledSoThatItsServerCanGo() throws IOException {
     Path jar = Programs.main("show(42);").writeTo(directory.resolve("served.jar"));
     HttpServer server =
-        HttpServer.create(new InetSocketAddress(InetAddress.getByName("127.0.0.1"), 0), 0);
+        HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
     server.createContext(
         "/",
         exchange -> {

@@ -160,7 +160,7 @@ final class Dependencies {
   private static boolean isSameLibrary(Artifact one, Artifact other) {
     Coordinates first = coordinatesOf(one);
     Coordinates second = coordinatesOf(other);
-    return first != null && second != null
+    return (first != null && second != null)
         ? first.withoutVersion().equals(second.withoutVersion())
         : !other.isDirectory() && one.name().equals(other.name());
   }
