@@ -17,6 +17,7 @@
     <module>app</module>
     <module>json-greeter</module>
     <module>plugin-server</module>
+    <module>sources</module>
   </modules>
 
   <properties>
