@@ -1,9 +1,13 @@
 package dev.layersandbox.cli;
 
+import dev.layersandbox.repository.Artifact;
+import dev.layersandbox.repository.ArtifactSource;
 import dev.layersandbox.repository.Coordinates;
 import dev.layersandbox.repository.Import;
 import dev.layersandbox.repository.Repository;
 import java.io.File;
+import java.net.URI;
+import java.net.URISyntaxException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.Paths;
@@ -40,6 +44,12 @@ final class RepoAddCommand implements Callable<Integer> {
       description = "Use these Maven settings, not ~/.m2/settings.xml.")
   @Nullable Path settings;
 
+  @Option(
+      names = "--sha256",
+      paramLabel = "HEX",
+      description = "The digest of the one SOURCE, which is an HTTP(S) URL.")
+  String sha256 = "";
+
   @Parameters(
       paramLabel = "SOURCE",
       arity = "1..*",
@@ -59,6 +69,10 @@ final class RepoAddCommand implements Callable<Integer> {
             report.error("--name names one artifact\n  fix  add the others with another command");
             return;
           }
+          if (!sha256.isEmpty() || sources.stream().anyMatch(source -> source.contains("://"))) {
+            report.attempt(() -> fetch(report));
+            return;
+          }
           sources.forEach(source -> report.attempt(() -> add(source, report)));
         });
   }
@@ -70,6 +84,27 @@ final class RepoAddCommand implements Callable<Integer> {
       imports.set(0, imports.get(0).named(name));
     }
     report.changed("added", store.add(imports, replace, report::note, report.progress));
+  }
+
+  private void fetch(RepoReport report) {
+    if (sources.size() > 1 || name != null || !sources.get(0).matches("(?i)https?://.*")) {
+      throw new IllegalArgumentException(
+          "a URL is added alone, and is found by its digest and not by a name\n  fix  sandbox repo add https://HOST/FILE --sha256 HEX");
+    }
+    String[] parts = sources.get(0).split("#sha256=", 2);
+    String digest = sha256.isEmpty() && parts.length == 2 ? parts[1] : sha256;
+    if (digest.isEmpty()) {
+      throw new IllegalArgumentException(
+          "a URL needs --sha256 HEX\n  fix  take it from the publisher, or run sha256sum on a copy that you trust");
+    }
+    report.progress.accept("fetching", 0);
+    try {
+      Artifact fetched = repo.repository().fetch(new URI(parts[0]), digest, ArtifactSource.http());
+      report.changed("added", List.of(fetched.stored().get()));
+    } catch (URISyntaxException e) {
+      // Its own message has the URL, which may hold a password.
+      throw new IllegalArgumentException("the URL is malformed: " + e.getReason(), e);
+    }
   }
 
   /** Returns what the source names, and then what that needs. */

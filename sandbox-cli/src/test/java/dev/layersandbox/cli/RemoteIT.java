@@ -2,10 +2,10 @@ package dev.layersandbox.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.layersandbox.fixtures.JarBuilder;
 import com.sun.net.httpserver.HttpServer;
 import com.sun.net.httpserver.HttpsConfigurator;
 import com.sun.net.httpserver.HttpsServer;
+import dev.layersandbox.fixtures.JarBuilder;
 import dev.layersandbox.repository.Artifact;
 import java.io.IOException;
 import java.net.InetSocketAddress;
@@ -83,6 +83,23 @@ class RemoteIT {
   }
 
   @Test
+  void bundleOfAUrlNeedsNoServerAndHoldsNoSecret() {
+    Shell shell = new Shell(Jdk.current(), dir);
+    String entry = url + "?token=hunter2#sha256=" + digest;
+    shell.sandbox("bundle", "-cp", entry, "--name", "app", "-o", "app.tar.gz", "p.Main").success();
+    server.stop(0);
+    shell.run("tar", "xzf", "app.tar.gz").success();
+
+    assertThat(
+            shell
+                .env("SANDBOX_HOME", dir.resolve("empty").toString())
+                .run(dir.resolve("app/app"))
+                .success())
+        .isEqualTo("hello\n");
+    assertThat(shell.run("grep", "-r", "hunter2", "app").status()).isEqualTo(1);
+  }
+
+  @Test
   void jvmProxyIsUsed() {
     Shell.Result result =
         new Shell(Jdk.current(), dir)
@@ -102,9 +119,14 @@ class RemoteIT {
   @Test
   void redirectToHttpsNeedsATrustedCertificate() throws Exception {
     Shell shell = new Shell(Jdk.current(), dir);
-    String options = "-genkeypair -keyalg EC -dname CN=test -ext san=ip:127.0.0.1 -storepass secret";
+    String options =
+        "-genkeypair -keyalg EC -dname CN=test -ext san=ip:127.0.0.1 -storepass secret";
     shell
-        .run(Jdk.current().home().resolve("bin/keytool"), List.of(options.split(" ")), "-keystore", "keys")
+        .run(
+            Jdk.current().home().resolve("bin/keytool"),
+            List.of(options.split(" ")),
+            "-keystore",
+            "keys")
         .success();
     char[] password = "secret".toCharArray();
     KeyManagerFactory keys = KeyManagerFactory.getInstance("PKIX");
@@ -117,14 +139,17 @@ class RemoteIT {
     server.createContext(
         "/app.jar",
         exchange -> {
-          exchange.getResponseHeaders().add("Location", "https://127.0.0.1:" + secure.getAddress().getPort() + "/x");
+          exchange
+              .getResponseHeaders()
+              .add("Location", "https://127.0.0.1:" + secure.getAddress().getPort() + "/x");
           exchange.sendResponseHeaders(301, -1);
           exchange.close();
         });
     try {
       List<String> main = List.of("--jar", url + "#sha256=" + digest);
       List<String> trust =
-          List.of("-J-Djavax.net.ssl.trustStore=keys", "-J-Djavax.net.ssl.trustStorePassword=secret");
+          List.of(
+              "-J-Djavax.net.ssl.trustStore=keys", "-J-Djavax.net.ssl.trustStorePassword=secret");
 
       assertThat(shell.sandbox("run", main).err()).contains("TLS failed", "trust store");
       assertThat(shell.sandbox("run", trust, main).success()).isEqualTo("hello\n");
@@ -137,8 +162,8 @@ class RemoteIT {
   @EachJdk
   void jarInMemoryRunsUnderAPolicyAndALimitedCallerFetchesNothing(Jdk jdk) {
     JarBuilder.of(
-                "package p; public class Relay { public static void run(Runnable r) { r.run(); } }")
-            .writeTo(dir.resolve("guest.jar"));
+            "package p; public class Relay { public static void run(Runnable r) { r.run(); } }")
+        .writeTo(dir.resolve("guest.jar"));
     Path host =
         Programs.main(
                 """

@@ -106,6 +106,12 @@ public final class RunRequest {
   }
 
   public void classPath(String elements) {
+    if (Entry.isUrl(elements) && elements.matches("(?i)https?://.*")) {
+      problems.attempt(
+          "--class-path",
+          () -> layer.add("classpath", elements, WORKING_DIRECTORY, "--class-path"));
+      return;
+    }
     if (isCoordinates(elements)) {
       layer.add("classpath", elements, WORKING_DIRECTORY, "--class-path");
       return;
