@@ -18,6 +18,11 @@ public final class LayerPlan {
   public final LoaderPlan platform;
   public final LoaderPlan app;
 
+  /**
+   * The jars that became modules if something named them, in the order in which they were given.
+   */
+  public final List<Artifact> candidates = new ArrayList<>();
+
   /** Directories whose every jar the layer takes. */
   public final List<Path> jarDirectories = new ArrayList<>();
 

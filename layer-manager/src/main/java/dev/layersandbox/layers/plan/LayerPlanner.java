@@ -76,6 +76,8 @@ final class LayerPlanner {
       app.needed.put(mainModule.moduleName(), mainModule.place);
     }
     fill(layer.app, app, classPath, Set.of(), errorsBefore);
+    platform.plain.forEach(jar -> layer.candidates.add(jar.artifact));
+    app.plain.forEach(jar -> layer.candidates.add(jar.artifact));
     if (main != null) {
       chooseMainClass(main, mainModule);
     }

@@ -24,6 +24,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.Collectors;
 
 /** Writes a bundle's code, configuration and lock, and checks that they give the same plan. */
 final class BundledLayers {
@@ -61,26 +62,29 @@ final class BundledLayers {
   private Map<String, Object> layer(LayerPlan layer) throws IOException {
     Map<Artifact, String> stored =
         BundledDependencies.store(layer.platform, file.resolveSibling(""));
-    List<String> platform = modules(layer.platform, stored);
+    List<String> platform = modules(layer, layer.platform, stored);
     // Listed under "platform", a jar with a descriptor would become a module.
     boolean needsManifests =
         layer.platform.classPath().stream()
-            .anyMatch(
-                jar ->
-                    layer.platform.isFromManifest(jar)
-                        && !jar.isDirectory()
-                        && Artifact.read(jar.path()).descriptor().isPresent());
+            .anyMatch(jar -> layer.platform.isFromManifest(jar) && hasDescriptor(jar));
     for (Artifact artifact : layer.platform.classPath()) {
       String entry = entry(artifact, stored);
       if (!entry.isEmpty() && !(needsManifests && layer.platform.isFromManifest(artifact))) {
         platform.add(entry);
       }
     }
-    List<String> modules = modules(layer.app, Map.of());
+    List<String> modules = modules(layer, layer.app, Map.of());
     modules.addAll(jdkModules(layer));
     List<String> classPath = new ArrayList<>();
+    // Only under "modules" does a jar share a package with a module. Such jars come last.
+    List<Artifact> beside =
+        layer.app.classPath().stream()
+            .dropWhile(jar -> !layer.candidates.contains(jar))
+            .collect(Collectors.toList());
+    boolean staysBeside =
+        !layer.app.modules().isEmpty() && beside.stream().noneMatch(BundledLayers::hasDescriptor);
     for (Artifact artifact : layer.app.classPath()) {
-      classPath.add(code.add(artifact));
+      (staysBeside && beside.contains(artifact) ? modules : classPath).add(code.add(artifact));
     }
     Map<String, Object> json =
         ConfigurationWriter.layer(original.plan, layer, platform, modules, classPath);
@@ -97,15 +101,33 @@ final class BundledLayers {
     return entry != null ? entry : code.add(artifact);
   }
 
-  private List<String> modules(LoaderPlan loader, Map<Artifact, String> stored) throws IOException {
+  /** What was read for a class path does not know its descriptor. */
+  private static boolean hasDescriptor(Artifact artifact) {
+    return Artifact.read(artifact.path()).descriptor().isPresent();
+  }
+
+  private List<String> modules(LayerPlan layer, LoaderPlan loader, Map<Artifact, String> stored)
+      throws IOException {
     List<String> entries = new ArrayList<>();
+    // Their order decides which of them gets a package or a name that several have.
+    for (Artifact jar : layer.candidates) {
+      if (!jar.descriptor().isPresent()
+          && loader.modules().stream().anyMatch(module -> module.artifact() == jar)) {
+        entries.add(entry(jar, stored));
+      }
+    }
     for (PlannedModule module : loader.modules()) {
       entries.add(entry(module.artifact(), stored));
-      if (!module.artifact().descriptor().isPresent()) {
+      if (!module.artifact().descriptor().isPresent() && !isNamedByRepair(module)) {
         entries.add(module.name());
       }
     }
     return entries;
+  }
+
+  /** It becomes a module along with the one whose name it would have had. */
+  private static boolean isNamedByRepair(PlannedModule module) {
+    return module.name().startsWith(module.artifact().name() + "._");
   }
 
   /** A run starts a JVM that has the ones outside the default set. */
