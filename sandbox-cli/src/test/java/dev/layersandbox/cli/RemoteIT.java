@@ -8,6 +8,7 @@ import com.sun.net.httpserver.HttpsServer;
 import dev.layersandbox.fixtures.JarBuilder;
 import dev.layersandbox.repository.Artifact;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -24,7 +25,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class RemoteIT {
-  private static final InetSocketAddress LOOPBACK = new InetSocketAddress("127.0.0.1", 0);
+  private static final InetSocketAddress LOOPBACK =
+      new InetSocketAddress(InetAddress.getLoopbackAddress(), 0);
 
   @TempDir Path dir;
   private final List<String> requests = new CopyOnWriteArrayList<>();

@@ -12,6 +12,7 @@ import dev.layersandbox.layers.Policy;
 import dev.layersandbox.repository.Artifact;
 import dev.layersandbox.repository.ArtifactSource;
 import dev.layersandbox.repository.Repository;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -123,7 +124,7 @@ class SourcesTest {
       Files.delete(jar);
       assertThat(filesWith(marker)).isNotEmpty().allMatch(file -> file.startsWith("/proc"));
     }
-    ArtifactSource storable = vault::open;
+    ArtifactSource storable = uri -> new ByteArrayInputStream(plaintext);
     try (LayerManager manager = manager(storable)) {
       assertThat(answer(manager.deploy(spec(entry)))).isEqualTo(marker);
       assertThat(filesWith(marker)).anyMatch(file -> file.startsWith(Repository.home()));
