@@ -83,6 +83,18 @@ public final class LayerSpec {
       return this;
     }
 
+    /**
+     * Corrects the descriptor of a module, given by its name or its file's. The key is {@code
+     * name}, {@code requires}, {@code exports}, {@code opens}, {@code uses}, {@code provides} or
+     * {@code packages}. An item is added, or removed if it starts with a minus.
+     */
+    public Builder overrides(String module, String key, String... items) {
+      for (String item : items) {
+        problems.attempt("", () -> layer.override(module, key, item, ""));
+      }
+      return this;
+    }
+
     /** Adds system properties for this layer. */
     public Builder properties(Map<String, String> properties) {
       properties.forEach((key, value) -> problems.attempt("", () -> layer.property(key, value)));

@@ -207,6 +207,18 @@ public final class Artifact {
     return contents.classPackages();
   }
 
+  /** Returns the folders that have classes but cannot be packages of a module, such as the root. */
+  public Set<String> strayClassFolders() {
+    return contents.strayClassFolders();
+  }
+
+  /**
+   * Returns the packages that the descriptor names but does not list, for which the JDK refuses it.
+   */
+  public Set<String> unlistedPackages() {
+    return Collections.unmodifiableSet(contents.unlistedPackages);
+  }
+
   /** Returns the provider classes in {@code META-INF/services}, by service. */
   public Map<String, List<String>> serviceFiles() {
     return Collections.unmodifiableMap(contents.services);

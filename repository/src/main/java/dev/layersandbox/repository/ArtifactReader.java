@@ -117,7 +117,7 @@ final class ArtifactReader {
       }
     }
     try {
-      return ModuleDescriptor.read(bytes, contents::filePackages);
+      return Descriptors.read(bytes.array(), contents);
     } catch (InvalidModuleDescriptorException e) {
       throw new RepositoryException(
           path + " has a damaged " + DESCRIPTOR + " (" + e.getMessage() + ")", e);

@@ -22,6 +22,7 @@ final class Contents {
   final Set<String> serviceNames = new TreeSet<>();
   final Map<String, List<String>> services = new TreeMap<>();
   final Map<String, Set<String>> mavenGroups = new HashMap<>();
+  final Set<String> unlistedPackages = new TreeSet<>();
   private final Set<String> classFolders = new HashSet<>();
   private final Set<String> fileFolders = new HashSet<>();
   private final boolean multiRelease;
@@ -84,6 +85,16 @@ final class Contents {
     }
   }
 
+  Set<String> strayClassFolders() {
+    Set<String> stray = new TreeSet<>(classFolders);
+    stray.removeIf(folder -> folder.startsWith("META-INF") || isPackage(folder));
+    return stray;
+  }
+
+  private static boolean isPackage(String folder) {
+    return folder.indexOf('.') < 0 && ModuleNames.isLegal(folder.replace('/', '.'));
+  }
+
   Set<String> classPackages() {
     return packages(classFolders);
   }
@@ -96,9 +107,8 @@ final class Contents {
   private static Set<String> packages(Set<String> folders) {
     Set<String> packages = new HashSet<>();
     for (String folder : folders) {
-      String name = folder.replace('/', '.');
-      if (folder.indexOf('.') < 0 && ModuleNames.isLegal(name)) {
-        packages.add(name);
+      if (isPackage(folder)) {
+        packages.add(folder.replace('/', '.'));
       }
     }
     return packages;

@@ -30,6 +30,10 @@ final class Application {
     }
   }
 
+  void explainAfterTrace(Throwable uncaught) {
+    launch.explainAfterTrace(uncaught);
+  }
+
   /** Under {@code java} a trace ends with the application's own frames. */
   private static void hideLauncher(@Nullable Throwable thrown, Set<Throwable> seen) {
     for (Throwable next = thrown; next != null && seen.add(next); next = next.getCause()) {

@@ -4,6 +4,7 @@ import dev.layersandbox.layers.LayerException;
 import dev.layersandbox.repository.RepositoryException;
 import java.lang.invoke.MethodHandle;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -27,6 +28,8 @@ public final class Main {
   static final int FOUND_SOMETHING = 1;
   static final int FAILED = 2;
   static final int COULD_NOT_START = 125;
+
+  private static @Nullable Application running;
 
   @Option(
       names = {"-h", "--help"},
@@ -61,7 +64,15 @@ public final class Main {
       bug.printStackTrace();
       throw couldNotStart();
     }
+    running = application;
     return application.initialise();
+  }
+
+  /** Hears of the exception that is about to end the main thread. */
+  public static void mainThrew(Throwable uncaught) {
+    if (running != null) {
+      running.explainAfterTrace(uncaught);
+    }
   }
 
   private static AssertionError couldNotStart() {

@@ -18,6 +18,17 @@ public final class Start {
     MethodHandle start =
         MethodHandles.publicLookup()
             .findStatic(launcher, "start", methodType(MethodHandle.class, String[].class));
-    ((MethodHandle) start.invokeExact(args)).invokeExact();
+    try {
+      ((MethodHandle) start.invokeExact(args)).invokeExact();
+    } catch (Throwable uncaught) {
+      try {
+        MethodHandles.publicLookup()
+            .findStatic(launcher, "mainThrew", methodType(void.class, Throwable.class))
+            .invokeExact(uncaught);
+      } catch (Throwable unexplained) {
+        // Memory may have run out, and the application's exception matters more.
+      }
+      throw uncaught;
+    }
   }
 }

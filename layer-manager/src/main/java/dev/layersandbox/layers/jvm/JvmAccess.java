@@ -94,6 +94,16 @@ public final class JvmAccess {
     }
   }
 
+  /** Makes a class's {@code Package} that of its module, as it is unless a loader described it. */
+  public static void bindPackage(Class<?> type) {
+    apply(
+        AgentLink.lookupForHarmlessUse(),
+        lookup ->
+            lookup
+                .findSetter(Package.class.getSuperclass(), "module", Module.class)
+                .invoke(type.getPackage(), type.getModule()));
+  }
+
   /** Lets {@code ServiceLoader} find the providers of the JDK's tool modules through a loader. */
   public static void publishJdkTools(ClassLoader loader) {
     // This gives nothing away, so a guest that deploys layers may do it too.

@@ -1,5 +1,6 @@
 package dev.layersandbox.layers.loader;
 
+import dev.layersandbox.layers.jvm.JvmAccess;
 import dev.layersandbox.layers.policy.Domain;
 import dev.layersandbox.layers.policy.GovernedLoader;
 import java.io.IOException;
@@ -17,6 +18,14 @@ abstract class DefiningLoader extends GovernedLoader {
     registerAsParallelCapable();
   }
 
+  /** What a class's package is part of. */
+  enum Home {
+    CLASS_PATH,
+    MODULE,
+    /** A module's package that several jars fill. The JVM would refuse them different signers. */
+    SHARED_PACKAGE
+  }
+
   final AtomicInteger classCount = new AtomicInteger();
 
   DefiningLoader(String name, ClassLoader parent, Domain domain) {
@@ -24,8 +33,7 @@ abstract class DefiningLoader extends GovernedLoader {
   }
 
   /** Returns null if the archive has no such class. */
-  final @Nullable Class<?> define(
-      String name, String packageName, Archive archive, boolean inModule)
+  final @Nullable Class<?> define(String name, String packageName, Archive archive, Home home)
       throws ClassNotFoundException {
     String entry = name.replace('.', '/').concat(".class");
     try (InputStream in = archive.stream(entry)) {
@@ -38,8 +46,10 @@ abstract class DefiningLoader extends GovernedLoader {
           return loaded;
         }
         byte[] bytes = in.readAllBytes();
-        // Defining a package with a manifest's data would bind it to the unnamed module.
-        if (!inModule && !packageName.isEmpty()) {
+        boolean toBind = false;
+        if (home != Home.CLASS_PATH) {
+          toBind = describeModulePackage(archive, packageName);
+        } else if (!packageName.isEmpty()) {
           definePackageFrom(archive, packageName);
         }
         Class<?> type =
@@ -48,7 +58,11 @@ abstract class DefiningLoader extends GovernedLoader {
                 bytes,
                 0,
                 bytes.length,
-                new CodeSource(archive.location, archive.signers(entry)));
+                new CodeSource(
+                    archive.location, home == Home.SHARED_PACKAGE ? null : archive.signers(entry)));
+        if (toBind) {
+          JvmAccess.bindPackage(type);
+        }
         classCount.incrementAndGet();
         return type;
       }
@@ -58,28 +72,49 @@ abstract class DefiningLoader extends GovernedLoader {
     }
   }
 
-  private void definePackageFrom(Archive archive, String name) throws IOException {
+  /**
+   * A package that is given a manifest's data counts as the unnamed module's, which shows only in
+   * that its annotations are not found. Returns whether it has some, and so must be bound to its
+   * module.
+   */
+  private boolean describeModulePackage(Archive archive, String name) throws IOException {
+    if (getDefinedPackage(name) != null || archive.manifest() == null) {
+      return false;
+    }
+    boolean annotated = archive.find(name.replace('.', '/') + "/package-info.class") != null;
+    if (annotated && !JvmAccess.hasAgent()) {
+      return false;
+    }
+    describe(archive, name, archive.location);
+    return annotated;
+  }
+
+  private Package describe(Archive archive, String name, @Nullable URL sealBase)
+      throws IOException {
     Manifest manifest = archive.manifest();
-    Attributes main = manifest == null ? null : manifest.getMainAttributes();
-    Attributes own = manifest == null ? null : manifest.getAttributes(name.replace('.', '/') + "/");
+    try {
+      return definePackage(
+          name,
+          value(manifest, name, Attributes.Name.SPECIFICATION_TITLE),
+          value(manifest, name, Attributes.Name.SPECIFICATION_VERSION),
+          value(manifest, name, Attributes.Name.SPECIFICATION_VENDOR),
+          value(manifest, name, Attributes.Name.IMPLEMENTATION_TITLE),
+          value(manifest, name, Attributes.Name.IMPLEMENTATION_VERSION),
+          value(manifest, name, Attributes.Name.IMPLEMENTATION_VENDOR),
+          sealBase);
+    } catch (IllegalArgumentException anotherThreadWasFirst) {
+      return getDefinedPackage(name);
+    }
+  }
+
+  private void definePackageFrom(Archive archive, String name) throws IOException {
     URL sealBase =
-        "true".equalsIgnoreCase(value(own, main, Attributes.Name.SEALED)) ? archive.location : null;
+        "true".equalsIgnoreCase(value(archive.manifest(), name, Attributes.Name.SEALED))
+            ? archive.location
+            : null;
     Package defined = getDefinedPackage(name);
     if (defined == null) {
-      try {
-        definePackage(
-            name,
-            value(own, main, Attributes.Name.SPECIFICATION_TITLE),
-            value(own, main, Attributes.Name.SPECIFICATION_VERSION),
-            value(own, main, Attributes.Name.SPECIFICATION_VENDOR),
-            value(own, main, Attributes.Name.IMPLEMENTATION_TITLE),
-            value(own, main, Attributes.Name.IMPLEMENTATION_VERSION),
-            value(own, main, Attributes.Name.IMPLEMENTATION_VENDOR),
-            sealBase);
-        return;
-      } catch (IllegalArgumentException anotherThreadWasFirst) {
-        defined = getDefinedPackage(name);
-      }
+      defined = describe(archive, name, sealBase);
     }
     if (defined.isSealed() && !defined.isSealed(archive.location)) {
       throw new SecurityException("sealing violation: package " + name + " is sealed");
@@ -91,8 +126,12 @@ abstract class DefiningLoader extends GovernedLoader {
   }
 
   private static @Nullable String value(
-      @Nullable Attributes own, @Nullable Attributes main, Attributes.Name key) {
+      @Nullable Manifest manifest, String packageName, Attributes.Name key) {
+    if (manifest == null) {
+      return null;
+    }
+    Attributes own = manifest.getAttributes(packageName.replace('.', '/') + "/");
     String value = own == null ? null : own.getValue(key);
-    return value != null || main == null ? value : main.getValue(key);
+    return value != null ? value : manifest.getMainAttributes().getValue(key);
   }
 }

@@ -8,6 +8,7 @@ import dev.layersandbox.layers.plan.LoaderPlan;
 import dev.layersandbox.layers.plan.PlannedModule;
 import dev.layersandbox.layers.plan.Route;
 import dev.layersandbox.layers.policy.Domain;
+import dev.layersandbox.layers.spec.Problem;
 import dev.layersandbox.repository.Artifact;
 import java.io.IOException;
 import java.net.URL;
@@ -26,7 +27,7 @@ import org.jspecify.annotations.Nullable;
  * <p>Guests can reach this object, so all that could change it is package-private.
  */
 final class LayerLoader extends DefiningLoader {
-  private static final String SERVICES = "META-INF/services/";
+  static final String SERVICES = "META-INF/services/";
 
   static {
     registerAsParallelCapable();
@@ -37,6 +38,8 @@ final class LayerLoader extends DefiningLoader {
 
   final AddedRoutes addedRoutes = new AddedRoutes();
   volatile boolean closed;
+
+  final DescriptorFaults faults = new DescriptorFaults(this);
 
   private final Host host;
   private final Map<Artifact, Archive> archives;
@@ -75,6 +78,9 @@ final class LayerLoader extends DefiningLoader {
   @Override
   protected Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {
     Class<?> type = search(name);
+    for (int i = -1; type == null && i < upstream.size(); i++) {
+      (i < 0 ? this : upstream.get(i)).faults.classNotFound(name);
+    }
     // Agents, such as a mocking library's, add classes to the bootstrap loader.
     return type != null ? type : fromOutside(name, null);
   }
@@ -89,7 +95,7 @@ final class LayerLoader extends DefiningLoader {
     }
   }
 
-  private @Nullable Class<?> search(String name) throws ClassNotFoundException {
+  @Nullable Class<?> search(String name) throws ClassNotFoundException {
     if (name.indexOf('/') >= 0 || name.startsWith("[")) {
       throw new ClassNotFoundException(name);
     }
@@ -133,11 +139,22 @@ final class LayerLoader extends DefiningLoader {
     Route route = plan.route(packageName);
     PlannedModule module = route.module();
     if (module != null && module.loader == plan) {
-      return define(name, packageName, archive(module.artifact()), true);
+      return findInModule(name, packageName, module);
     }
     LayerLoader exporter = module == null ? addedRoutes.get(packageName) : upstreamLoader(module);
     Class<?> imported = exporter == null ? null : exporter.findHere(name, packageName);
     return imported != null ? imported : findOnClassPath(name, packageName);
+  }
+
+  private @Nullable Class<?> findInModule(String name, String packageName, PlannedModule module)
+      throws ClassNotFoundException {
+    List<Artifact> guests = plan.guestsIn(packageName);
+    Home home = guests.isEmpty() ? Home.MODULE : Home.SHARED_PACKAGE;
+    Class<?> type = define(name, packageName, archive(module.artifact()), home);
+    for (int i = 0; type == null && i < guests.size(); i++) {
+      type = define(name, packageName, archive(guests.get(i)), home);
+    }
+    return type;
   }
 
   private @Nullable LayerLoader upstreamLoader(PlannedModule module) {
@@ -153,8 +170,10 @@ final class LayerLoader extends DefiningLoader {
       throws ClassNotFoundException {
     for (Artifact artifact : plan.route(packageName).artifacts()) {
       // An explicit module has only the packages that it declares.
-      if (!artifact.descriptor().isPresent() || !archive(artifact).ofModule) {
-        Class<?> type = define(name, packageName, archive(artifact), false);
+      if (!artifact.descriptor().isPresent()
+          || !archive(artifact).ofModule
+          || plan.guestsIn(packageName).contains(artifact)) {
+        Class<?> type = define(name, packageName, archive(artifact), Home.CLASS_PATH);
         if (type != null) {
           return type;
         }
@@ -195,7 +214,7 @@ final class LayerLoader extends DefiningLoader {
       return first(resources.onClassPath(name));
     }
     PlannedModule module = plan.module(moduleName);
-    return module == null ? null : archive(module.artifact()).find(name);
+    return module == null ? null : resources.inModule(module, name);
   }
 
   @Override
@@ -240,6 +259,9 @@ final class LayerLoader extends DefiningLoader {
     if ((found.isEmpty() || !firstOnly) && outerOwner(Resources.packageOf(name)) == null) {
       found.addAll(Collections.list(ClassLoader.getPlatformClassLoader().getResources(name)));
     }
+    for (int i = -1; found.isEmpty() && i < upstream.size(); i++) {
+      (i < 0 ? this : upstream.get(i)).faults.resourceNotFound(name);
+    }
     return found;
   }
 
@@ -263,5 +285,9 @@ final class LayerLoader extends DefiningLoader {
 
   List<URL> classPathResources(String name) throws IOException {
     return resources.onClassPath(name);
+  }
+
+  void report(Problem problem) {
+    warn(problem.toString());
   }
 }

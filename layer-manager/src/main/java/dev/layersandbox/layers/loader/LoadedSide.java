@@ -173,6 +173,11 @@ public final class LoadedSide implements Closeable {
           }
         }
       }
+      if (!plan.guestsOf(planned).isEmpty() || plan.givesToClassPath(planned)) {
+        controller(planned).addReads(module, loader.getUnnamedModule());
+        loader.upstream.forEach(
+            other -> controller(planned).addReads(module, other.getUnnamedModule()));
+      }
       controller(planned).addReads(module, Rights.class.getModule());
       for (Class<?> shared : host.sharedTypes()) {
         controller(planned).addReads(module, shared.getModule());

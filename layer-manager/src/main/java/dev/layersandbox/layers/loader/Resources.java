@@ -56,7 +56,9 @@ final class Resources {
     for (Artifact artifact : loader.plan.route(packageOf(name)).artifacts()) {
       Archive archive = loader.archive(artifact);
       URL url = archive.find(name);
-      if (url != null && !isEncapsulated(archive, artifact, name, owner)) {
+      if (url != null
+          && !isEncapsulated(archive, artifact, name, owner)
+          && !isBrokenServiceFile(artifact, name)) {
         urls.add(url);
         if (firstOnly) {
           break;
@@ -64,6 +66,50 @@ final class Resources {
       }
     }
     return urls;
+  }
+
+  /** The classes that a module defines for other jars look in it for their resources. */
+  @Nullable URL inModule(PlannedModule module, String name) throws IOException {
+    URL url = loader.archive(module.artifact()).find(name);
+    List<Artifact> guests = loader.plan.guestsOf(module);
+    for (int i = 0; url == null && i < guests.size(); i++) {
+      url = loader.archive(guests.get(i)).find(name);
+    }
+    return url;
+  }
+
+  /**
+   * {@code ServiceLoader} has the file's good lines from descriptors, and would stop at the others.
+   * Any other reader gets the file.
+   */
+  private boolean isBrokenServiceFile(Artifact artifact, String name) {
+    List<String> loose =
+        name.startsWith(LayerLoader.SERVICES)
+            ? loader.plan.looseProviders(artifact, name.substring(LayerLoader.SERVICES.length()))
+            : List.of();
+    return !loose.isEmpty()
+        && StackWalker.getInstance()
+            .walk(
+                frames ->
+                    frames
+                        .map(StackWalker.StackFrame::getClassName)
+                        .dropWhile(
+                            type ->
+                                type.startsWith("dev.layersandbox.layers.")
+                                    || type.equals("java.lang.ClassLoader"))
+                        .findFirst())
+            .orElse("")
+            .startsWith("java.util.ServiceLoader")
+        && loose.stream().noneMatch(this::isOnClassPath);
+  }
+
+  private boolean isOnClassPath(String className) {
+    try {
+      Class<?> type = loader.search(className);
+      return type != null && !type.getModule().isNamed();
+    } catch (ClassNotFoundException | LinkageError unusable) {
+      return false;
+    }
   }
 
   private boolean isEncapsulated(

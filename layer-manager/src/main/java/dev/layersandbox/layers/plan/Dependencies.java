@@ -176,7 +176,7 @@ final class Dependencies {
       if (!need.needed.isPlain()
           && need.by.descriptor().isPresent()
           && !onClassPath.contains(need.by)) {
-        sources.given.putIfAbsent(need.needed.artifact.name(), need.needed);
+        sources.given.putIfAbsent(loader.overrides.nameOf(need.needed.artifact), need.needed);
       }
     }
   }

@@ -1,10 +1,12 @@
 package dev.layersandbox.layers.plan;
 
 import dev.layersandbox.layers.jvm.Classes;
-import dev.layersandbox.layers.jvm.Jdk;
 import dev.layersandbox.layers.jvm.ResolverRules;
+import dev.layersandbox.layers.spec.ModuleOverride;
+import dev.layersandbox.layers.spec.Problem;
 import dev.layersandbox.layers.spec.Problems;
 import java.lang.module.ModuleDescriptor.Requires;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -16,11 +18,13 @@ import java.util.TreeSet;
 /** Finds, all at once, what would make the JDK refuse a loader's modules. */
 final class GraphChecks {
   private final LoaderPlan loader;
+  private final Surroundings around;
   private final Problems problems;
   private final Map<String, PlannedModule> packageOwners = new HashMap<>();
   private final Set<List<PlannedModule>> reportedPairs = new HashSet<>();
 
-  GraphChecks(LoaderPlan loader, Problems problems) {
+  GraphChecks(LoaderPlan loader, Surroundings around, Problems problems) {
+    this.around = around;
     this.loader = loader;
     this.problems = problems;
   }
@@ -29,19 +33,7 @@ final class GraphChecks {
   void run(boolean complete) {
     Cycles.order(loader.modules.keySet(), this::required, this::reportCycle);
     for (PlannedModule module : loader.modules()) {
-      for (String packageName : new TreeSet<>(module.descriptor.packages())) {
-        if (packageName.startsWith("java.")
-            || packageName.equals("java")
-            || Jdk.ownerOf(packageName) != null) {
-          problems
-              .error(
-                  module.place,
-                  module + " has package " + packageName + ", which belongs to the JDK")
-              .fix("remove it, or list it in \"classpath\", where the JDK's package wins");
-          break;
-        }
-        claim(packageName, module, module);
-      }
+      checkPackages(module);
     }
     for (PlannedModule module : loader.modules()) {
       if (!module.descriptor.isAutomatic()) {
@@ -90,17 +82,93 @@ final class GraphChecks {
         }
       }
     }
-    for (String service :
-        complete ? ModuleGraph.serviceTypes(module.descriptor) : Set.<String>of()) {
-      if (!visiblePackages.contains(Classes.packageOf(service))
-          && !(lacksOptionalModule(module, byName.keySet())
-              && ResolverRules.ALLOWS_OPTIONAL_SERVICES)) {
-        problems
-            .error(
-                module.place,
-                module + " uses or provides " + service + ", but reads no module that exports it")
-            .fix("add that module to the layer, or list " + module.name() + " in \"classpath\"");
+    if (lacksOptionalModule(module, byName.keySet()) && ResolverRules.ALLOWS_OPTIONAL_SERVICES) {
+      return;
+    }
+    for (String service : ModuleGraph.serviceTypes(module.descriptor)) {
+      if (!visiblePackages.contains(Classes.packageOf(service))) {
+        proposeForService(module, service);
+        if (complete) {
+          loader.overrides.mends(
+              problems
+                  .error(
+                      module.place,
+                      module
+                          + " uses or provides "
+                          + service
+                          + ", but reads no module that exports it")
+                  .fix(
+                      "add that module to the layer, or list "
+                          + module.name()
+                          + " in \"classpath\""));
+        }
       }
+    }
+  }
+
+  private void proposeForService(PlannedModule module, String service) {
+    List<PlannedModule> candidates = new ArrayList<>(loader.modules());
+    candidates.addAll(around.outerModules(loader));
+    for (PlannedModule other : candidates) {
+      if (other.exportsTo(module).contains(Classes.packageOf(service))
+          && !requires(other, module, new HashSet<>())) {
+        module.propose("requires", other.name());
+        return;
+      }
+    }
+    if (module.descriptor.uses().contains(service)) {
+      module.propose("uses", "-" + service);
+    }
+    if (module.descriptor.provides().stream().anyMatch(own -> own.service().equals(service))) {
+      module.propose("provides", "-" + service);
+    }
+  }
+
+  private static boolean requires(PlannedModule from, PlannedModule to, Set<PlannedModule> seen) {
+    return from == to
+        || (!from.descriptor.isAutomatic()
+            && seen.add(from)
+            && from.reads.stream().anyMatch(read -> requires(read, to, seen)));
+  }
+
+  private void checkPackages(PlannedModule module) {
+    boolean reported = false;
+    for (String packageName : new TreeSet<>(module.descriptor.packages())) {
+      if (!AutomaticModules.belongsToJdk(packageName)) {
+        claim(packageName, module, module);
+        continue;
+      }
+      module.propose("packages", "-" + packageName);
+      if (!reported) {
+        loader.overrides.mends(
+            problems
+                .error(
+                    module.place,
+                    module + " has package " + packageName + ", which belongs to the JDK")
+                .fix("remove it, or list it in \"classpath\", where the JDK's package wins"));
+      }
+      reported = true;
+    }
+    Set<String> unlisted = new TreeSet<>(module.artifact().unlistedPackages());
+    ModuleOverride override = loader.overrides.of(module.artifact());
+    for (String item : override == null ? List.<String>of() : override.items("packages")) {
+      unlisted.remove(item.startsWith("-") ? item.substring(1) : item);
+    }
+    if (!unlisted.isEmpty()) {
+      Set<String> present = module.artifact().packages();
+      unlisted.forEach(
+          name -> module.propose("packages", present.contains(name) ? name : "-" + name));
+      loader.overrides.mends(
+          problems
+              .error(
+                  module.place,
+                  "the descriptor of "
+                      + module
+                      + " names package "
+                      + unlisted.iterator().next()
+                      + ", which is not among its packages")
+              .with("in", module.artifact().path())
+              .fix("use the override, or list it in \"classpath\""));
     }
   }
 
@@ -126,12 +194,24 @@ final class GraphChecks {
   /** A loader can take a package from one module only. */
   private void claim(String packageName, PlannedModule owner, PlannedModule wantedBy) {
     PlannedModule earlier = packageOwners.putIfAbsent(packageName, owner);
-    if (earlier != null && earlier != owner && reportedPairs.add(List.of(earlier, owner))) {
-      problems
-          .error(wantedBy.place, "package " + packageName + " is in two modules")
-          .with("one", earlier.withLoader())
-          .with("other", owner.withLoader())
-          .fix("remove one, or list both in \"classpath\", where jars may share a package");
+    if (earlier == null || earlier == owner) {
+      return;
+    }
+    // Only an explicit module of this loader can give the package up.
+    boolean mendable = owner.loader == loader;
+    if (mendable) {
+      owner.propose("packages", "-" + packageName);
+    }
+    if (reportedPairs.add(List.of(earlier, owner))) {
+      Problem problem =
+          problems
+              .error(wantedBy.place, "package " + packageName + " is in two modules")
+              .with("one", earlier.withLoader())
+              .with("other", owner.withLoader())
+              .fix("remove one, or list both in \"classpath\", where jars may share a package");
+      if (mendable) {
+        loader.overrides.mends(problem);
+      }
     }
   }
 }

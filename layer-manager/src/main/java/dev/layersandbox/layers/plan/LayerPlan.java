@@ -44,8 +44,9 @@ public final class LayerPlan {
     for (LayerPlan parent : parents) {
       parentLoaders.add(parent.app);
     }
-    this.platform = new LoaderPlan(definition.name + "/platform", parentLoaders);
-    this.app = new LoaderPlan(definition.name + "/app", List.of(platform));
+    Overrides overrides = new Overrides(definition);
+    this.platform = new LoaderPlan(definition.name + "/platform", parentLoaders, overrides);
+    this.app = new LoaderPlan(definition.name + "/app", List.of(platform), overrides);
   }
 
   public String name() {

@@ -36,8 +36,8 @@ final class LayerPlanner {
     this.reader = new EntryReader(layer, catalog(layer.app), around.host, problems);
     this.platform =
         new ModuleSources(
-            new EntryReader(layer, catalog(layer.platform), around.host, problems), problems);
-    this.app = new ModuleSources(reader, problems);
+            new EntryReader(layer, catalog(layer.platform), around.host, problems), layer.app.overrides, problems);
+    this.app = new ModuleSources(reader, layer.app.overrides, problems);
   }
 
   private Catalog catalog(LoaderPlan loader) {
@@ -78,6 +78,7 @@ final class LayerPlanner {
     fill(layer.app, app, classPath, Set.of(), errorsBefore);
     platform.plain.forEach(jar -> layer.candidates.add(jar.artifact));
     app.plain.forEach(jar -> layer.candidates.add(jar.artifact));
+layer.app.overrides.finish(layer, problems);
     if (main != null) {
       chooseMainClass(main, mainModule);
     }
@@ -113,7 +114,7 @@ final class LayerPlanner {
     if (platform.plain.isEmpty()) {
       return;
     }
-    ModuleSources trial = new ModuleSources(reader, problems);
+    ModuleSources trial = new ModuleSources(reader, layer.app.overrides, problems);
     trial.given.putAll(platform.given);
     trial.given.putAll(app.given);
     trial.listed.putAll(app.listed);
@@ -191,23 +192,16 @@ final class LayerPlanner {
       int errorsBefore) {
     Surroundings seen = new Surroundings(around.plan, around.host, catalog(loader), hidden);
     Selection selection = new Dependencies(loader, sources, seen, problems).select(listed);
-    selection.chosen.forEach(
-        (name, module) -> {
-          Artifact artifact = module.artifact;
-          ModuleDescriptor descriptor =
-              artifact.descriptor().orElseGet(() -> AutomaticModules.describe(artifact));
-          loader.modules.put(name, new PlannedModule(descriptor, loader, artifact, module.place));
-        });
+    LoaderModules modules = new LoaderModules(loader, sources, problems);
+    modules.make(selection.chosen, seen);
+    selection.proposeOverrides();
     ModuleGraph.connect(loader, seen);
-    new GraphChecks(loader, problems).run(problems.errorCount() == errorsBefore);
+    new GraphChecks(loader, seen, problems).run(problems.errorCount() == errorsBefore);
+    modules.addReads(seen);
 
     ClassPath classPath = new ClassPath(layer, loader, problems);
     listed.forEach(classPath::add);
-    for (Listed jar : sources.plain) {
-      if (selection.chosen.get(jar.artifact.name()) != jar) {
-        classPath.add(jar);
-      }
-    }
+    modules.classPath.forEach(classPath::add);
     loader.buildRoutes();
   }
 

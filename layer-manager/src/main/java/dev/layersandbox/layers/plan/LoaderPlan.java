@@ -29,11 +29,19 @@ public final class LoaderPlan {
   final Map<String, PlannedModule> modules = new LinkedHashMap<>();
   final List<Artifact> classPath = new ArrayList<>();
   final Set<Artifact> fromManifests = new LinkedHashSet<>();
+  final Overrides overrides;
+
+  /** By package, the jars with classes in it that belong to another module, or to none. */
+  final Map<String, List<Artifact>> guests = new HashMap<>();
+
+  final Map<String, List<Artifact>> guestsOfModules = new HashMap<>();
+  final Map<Artifact, Map<String, List<String>>> looseProviders = new HashMap<>();
   boolean automaticModulesApart;
   private final Map<String, Route> routes = new HashMap<>();
   private final Route anyOtherPackage = new Route(List.of());
 
-  LoaderPlan(String name, List<LoaderPlan> parents) {
+  LoaderPlan(String name, List<LoaderPlan> parents, Overrides overrides) {
+    this.overrides = overrides;
     this.name = name;
     this.parents = Collections.unmodifiableList(parents);
     Set<LoaderPlan> order = new LinkedHashSet<>();
@@ -81,6 +89,32 @@ public final class LoaderPlan {
    */
   public boolean automaticModulesApart() {
     return automaticModulesApart;
+  }
+
+  /** Returns the jars that have classes in a package without being the module that owns it. */
+  public List<Artifact> guestsIn(String packageName) {
+    return Collections.unmodifiableList(guests.getOrDefault(packageName, List.of()));
+  }
+
+  /** Returns the other jars of which a module defines some classes. */
+  public List<Artifact> guestsOf(PlannedModule module) {
+    return Collections.unmodifiableList(guestsOfModules.getOrDefault(module.name(), List.of()));
+  }
+
+  /** Whether a module gave up a package that no other has. */
+  public boolean givesToClassPath(PlannedModule module) {
+    for (Map.Entry<String, List<Artifact>> shared : guests.entrySet()) {
+      if (shared.getValue().contains(module.artifact()) && route(shared.getKey()).module == null) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** Returns the lines of an automatic module's service file that no module provides. */
+  public List<String> looseProviders(Artifact jar, String service) {
+    return Collections.unmodifiableList(
+        looseProviders.getOrDefault(jar, Map.of()).getOrDefault(service, List.of()));
   }
 
   public Route route(String packageName) {

@@ -1,6 +1,7 @@
 package dev.layersandbox.layers.plan;
 
 import dev.layersandbox.layers.spec.Entry;
+import dev.layersandbox.layers.spec.Problem;
 import dev.layersandbox.layers.spec.Problems;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -29,9 +30,12 @@ final class ModuleSources {
   boolean hasUnreadable;
 
   final EntryReader reader;
+  private final Overrides overrides;
   private final Problems problems;
+private int renamed;
 
-  ModuleSources(EntryReader reader, Problems problems) {
+  ModuleSources(EntryReader reader, Overrides overrides, Problems problems) {
+    this.overrides = overrides;
     this.reader = reader;
     this.problems = problems;
   }
@@ -44,7 +48,7 @@ final class ModuleSources {
       return;
     }
     for (Listed found : reader.read(entry, true)) {
-      String name = found.artifact.name();
+      String name = overrides.nameOf(found.artifact);
       Listed earlier = given.get(name);
       if (found.isPlain() && !named) {
         plain.add(found);
@@ -64,7 +68,7 @@ final class ModuleSources {
     List<Listed> readable = reader.read(element, true);
     hasUnreadable |= problems.errorCount() > errorsBefore;
     for (Listed found : readable) {
-      String name = found.artifact.name();
+      String name = overrides.nameOf(found.artifact);
       observable.add(name);
       if (found.isPlain()) {
         plain.add(found);
@@ -74,25 +78,54 @@ final class ModuleSources {
       if (earlier != null && !Catalog.isSame(earlier.artifact, found.artifact)) {
         conflict(earlier, found);
       }
-      given.putIfAbsent(name, found);
+      Listed first = given.putIfAbsent(name, found);
+      if (first != null
+          && earlier == null
+          && !first.artifact.path().equals(found.artifact.path())) {
+        problems
+            .note(
+                found.place,
+                found.artifact.path()
+                    + " is not used, because "
+                    + first.artifact.path()
+                    + " is also module "
+                    + name
+                    + " and comes first")
+            .with("to use both", "give one another \"name\" in \"overrides\", by its file name");
+      }
     }
   }
 
-  /** Returns the first plain jar that would have this name as an automatic module. */
+  /**
+   * Of the plain jars that would have this name as automatic modules, returns the first with
+   * classes, or else the first.
+   */
   @Nullable Listed plainNamed(String name) {
+    Listed best = null;
     for (Listed jar : plain) {
-      if (!jar.artifact.isDirectory() && jar.artifact.name().equals(name)) {
-        return jar;
+      if (!jar.artifact.isDirectory()
+          && overrides.nameOf(jar.artifact).equals(name)
+          && (best == null
+              || (best.artifact.packages().isEmpty() && !jar.artifact.packages().isEmpty()))) {
+        best = jar;
       }
     }
-    return null;
+    return best;
   }
 
   private void conflict(Listed first, Listed second) {
-    problems
-        .error(second.place, "module " + second.artifact.name() + " is given twice")
-        .with("as", first.artifact + " from " + first.artifact.path())
-        .with("and as", second.artifact + " from " + second.artifact.path())
-        .fix("keep one, or give each a layer of its own");
+    Problem problem =
+        problems
+            .error(second.place, "module " + second.artifact.name() + " is given twice")
+            .with("as", first.artifact + " from " + first.artifact.path())
+            .with("and as", second.artifact + " from " + second.artifact.path())
+            .fix("keep one, or give each a layer of its own");
+    // Two versions of one library are not mended by a name.
+    if (!second.isPlain()
+        && !Overrides.fileName(first.artifact).equals(Overrides.fileName(second.artifact))
+        && first.artifact.version().equals(second.artifact.version())) {
+      overrides.propose(second, "name", second.artifact.name() + "._" + (++renamed + 1));
+      overrides.mends(problem);
+    }
   }
 }

@@ -1,7 +1,9 @@
 package dev.layersandbox.layers.plan;
 
+import dev.layersandbox.layers.spec.Problem;
 import dev.layersandbox.repository.Artifact;
 import java.lang.module.ModuleDescriptor;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.LinkedHashSet;
 import java.util.Objects;
@@ -23,6 +25,9 @@ public final class PlannedModule {
   /** What a reader of this module reads as well. */
   final Set<PlannedModule> implied = new LinkedHashSet<>();
 
+  /** Where repairs put some of what a reader expects in this module. */
+  final Set<PlannedModule> continuations = new LinkedHashSet<>();
+
   private final @Nullable Artifact artifact;
 
   PlannedModule(
@@ -43,6 +48,16 @@ public final class PlannedModule {
   /** Only a layer's module has one. */
   public Artifact artifact() {
     return Objects.requireNonNull(artifact);
+  }
+
+  /** Adds to a problem the override that mends it. Only for a layer's module. */
+  public Problem withOverride(Problem problem, String key, Collection<String> items) {
+    items.forEach(item -> propose(key, item));
+    return Objects.requireNonNull(loader).overrides.advise(problem);
+  }
+
+  void propose(String key, String item) {
+    Objects.requireNonNull(loader).overrides.propose(new Listed(artifact(), place), key, item);
   }
 
   public Set<PlannedModule> reads() {

@@ -17,6 +17,7 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
@@ -77,6 +78,27 @@ final class Selection {
     }
   }
 
+  private String nameOf(Listed module) {
+    return loader.overrides.nameOf(module.artifact);
+  }
+
+  private Optional<ModuleDescriptor> descriptorOf(Listed module) {
+    return Optional.ofNullable(loader.overrides.descriptorOf(module));
+  }
+
+  /** A module that is missing may be one that its requirer works without. */
+  void proposeOverrides() {
+    for (PlannedModule module : loader.modules()) {
+      for (Requires requires : new TreeSet<>(module.descriptor.requires())) {
+        Problem problem = missing.get(requires.name());
+        if (problem != null && !requires.modifiers().contains(Requires.Modifier.STATIC)) {
+          module.propose("requires", "-" + requires.name());
+          loader.overrides.mends(problem);
+        }
+      }
+    }
+  }
+
   private static Version higher(Version one, Version other) {
     return one.compareTo(other) >= 0 ? one : other;
   }
@@ -92,7 +114,7 @@ final class Selection {
     } while (!pending.isEmpty());
     // Only now is it known whether the module of a "requires static" is there.
     for (Listed module : chosen.values()) {
-      module.artifact.descriptor().ifPresent(this::noteCompiledVersions);
+      descriptorOf(module).ifPresent(this::noteCompiledVersions);
     }
   }
 
@@ -109,7 +131,7 @@ final class Selection {
   }
 
   private void follow(Listed module) {
-    ModuleDescriptor descriptor = module.artifact.descriptor().orElse(null);
+    ModuleDescriptor descriptor = descriptorOf(module).orElse(null);
     if (descriptor == null) {
       return;
     }
@@ -128,7 +150,7 @@ final class Selection {
             && jar.artifact.packages().contains(Classes.packageOf(service))
             && !descriptor.packages().contains(Classes.packageOf(service))
             && Jdk.ownerOf(Classes.packageOf(service)) == null) {
-          need(jar.artifact.name(), jar.place, module.artifact);
+          need(nameOf(jar), jar.place, module.artifact);
         }
       }
     }
@@ -154,8 +176,10 @@ final class Selection {
       }
       found = fromElsewhere(name, place, requirer);
     }
-    if (found != null) {
-      chosen.put(name, found);
+    if (found != null && requirer != null && !nameOf(found).equals(name)) {
+      report(place, "an override renames module " + name + " to " + nameOf(found), requirer)
+          .fix("override that \"requires\" too");
+    } else if (found != null && chosen.putIfAbsent(nameOf(found), found) == null) {
       pending.add(found);
     }
   }
@@ -186,7 +210,7 @@ final class Selection {
           .fix("move " + name + " to \"platform\"");
       return null;
     }
-    Artifact artifact = around.catalog.choose(name, preferred.get(name));
+    Artifact artifact = around.catalog.choose(loader.overrides.storedName(name), preferred.get(name));
     if (artifact == null) {
       artifact = around.host.standIn(name);
     }
@@ -243,22 +267,22 @@ final class Selection {
   /** Entries are all roots, so only the module path has providers that are not chosen yet. */
   private void bindServices() {
     List<Listed> candidates = new ArrayList<>(sources.given.values());
-    candidates.removeIf(module -> chosen.containsKey(module.artifact.name()));
+    candidates.removeIf(module -> chosen.containsKey(nameOf(module)));
     if (candidates.isEmpty()) {
       return;
     }
     Set<String> used = new HashSet<>();
     for (Listed module : chosen.values()) {
-      module.artifact.descriptor().ifPresent(descriptor -> used.addAll(descriptor.uses()));
+      descriptorOf(module).ifPresent(descriptor -> used.addAll(descriptor.uses()));
     }
     for (PlannedModule module : around.outerModules(loader)) {
       used.addAll(module.descriptor.uses());
     }
     for (Listed candidate : candidates) {
       for (Provides provides :
-          candidate.artifact.descriptor().map(ModuleDescriptor::provides).orElse(Set.of())) {
+          descriptorOf(candidate).map(ModuleDescriptor::provides).orElse(Set.of())) {
         if (used.contains(provides.service())) {
-          need(candidate.artifact.name(), candidate.place, null);
+          need(nameOf(candidate), candidate.place, null);
         }
       }
     }

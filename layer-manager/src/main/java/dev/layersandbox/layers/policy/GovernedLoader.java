@@ -27,4 +27,9 @@ public abstract class GovernedLoader extends SecureClassLoader {
   public final boolean isRetired() {
     return context.domains.get(0).retired;
   }
+
+  /** Tells whoever runs the layer. */
+  protected final void warn(String text) {
+    context.domains.get(0).observer.warn(text);
+  }
 }

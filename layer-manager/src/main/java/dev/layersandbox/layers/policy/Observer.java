@@ -7,6 +7,9 @@ import org.jspecify.annotations.Nullable;
 public interface Observer {
   void denied(Denial denial);
 
+  /** Something is wrong with the layer, which goes on. */
+  default void warn(String text) {}
+
   /** The layer asked by name for an environment variable that is set but not granted. */
   default void hidVariable(String layer, String name) {}
 

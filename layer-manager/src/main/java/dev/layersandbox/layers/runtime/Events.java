@@ -35,6 +35,7 @@ public final class Events implements Observer {
     return System.getLogger("dev.layersandbox.layers");
   }
 
+  @Override
   public void warn(String text) {
     warnings.accept(text);
   }

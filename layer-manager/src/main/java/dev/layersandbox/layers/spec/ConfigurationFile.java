@@ -12,6 +12,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Consumer;
 
 /**
  * A layer configuration, read strictly. Its layers are still builders, so flags can add to them.
@@ -23,7 +24,7 @@ public final class ConfigurationFile {
   private static final int MAX_BYTES = 4 << 20;
 
   static {
-    LAYER_KEYS.addAll(List.of("main", "delegation", "followManifests", "properties", "policy"));
+    LAYER_KEYS.addAll(List.of("main", "delegation", "followManifests", "overrides", "properties", "policy"));
   }
 
   /** Absolute directories. */
@@ -185,6 +186,9 @@ public final class ConfigurationFile {
                       shapes.string(
                           property, "property " + name, v -> layer.property(name, v.text)));
           break;
+        case "overrides":
+          readOverrides(layer, value, shapes);
+          break;
         case "policy":
           layer.policy = PolicyReader.read(value, shapes, base);
           break;
@@ -196,6 +200,25 @@ public final class ConfigurationFile {
         default:
           shapes.strings(value, key, item -> layer.add(key, item.text, base, item.place));
       }
+    }
+  }
+
+  private static void readOverrides(
+      LayerDefinition.Builder layer, JsonNode all, JsonShapes shapes) {
+    for (Map.Entry<String, JsonNode> module : shapes.object(all, "\"overrides\"").entrySet()) {
+      String place = all.placeOfKey(module.getKey());
+      shapes
+          .object(module.getValue(), "an override", ModuleOverride.KEYS)
+          .forEach(
+              (key, value) -> {
+                Consumer<JsonNode> add =
+                    item -> layer.override(module.getKey(), key, item.text, place);
+                if (key.equals("name")) {
+                  shapes.string(value, "\"name\"", add);
+                } else {
+                  shapes.strings(value, key, add);
+                }
+              });
     }
   }
 }

@@ -20,4 +20,13 @@ public final class JsonOutput {
     }
     return text + "\n";
   }
+
+  /** The same on one line. */
+  public static String compact(Map<String, Object> object) {
+    StringWriter text = new StringWriter();
+    try (JsonWriter writer = JsonNode.JSON.createWriter(text)) {
+      writer.write(JsonNode.JSON.createObjectBuilder(object).build());
+    }
+    return text.toString();
+  }
 }

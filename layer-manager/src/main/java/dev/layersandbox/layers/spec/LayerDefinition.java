@@ -25,6 +25,10 @@ public final class LayerDefinition {
 
   public final List<Directive> directives;
   public final Map<String, String> properties;
+
+  /** By module name or file name. */
+  public final Map<String, ModuleOverride> overrides;
+
   public final @Nullable Main main;
   public final Grants policy;
 
@@ -42,6 +46,7 @@ public final class LayerDefinition {
     addModules = copy(builder.addModules);
     directives = copy(builder.directives);
     properties = Collections.unmodifiableMap(new LinkedHashMap<>(builder.properties));
+    overrides = Collections.unmodifiableMap(new LinkedHashMap<>(builder.overrides));
     main = builder.main;
     followManifests = builder.followManifests;
     this.policy = policy;
@@ -70,6 +75,8 @@ public final class LayerDefinition {
     private final List<Entry> modules = new ArrayList<>();
     private final List<Directive> directives = new ArrayList<>();
     private final Map<String, String> properties = new LinkedHashMap<>();
+
+    private final Map<String, ModuleOverride> overrides = new LinkedHashMap<>();
 
     public Builder(String name, String place) {
       boolean valid = !name.trim().isEmpty();
@@ -120,6 +127,11 @@ public final class LayerDefinition {
         throw new IllegalArgumentException("a property needs a name");
       }
       properties.put(key, value);
+    }
+
+    public void override(String module, String key, String item, String where) {
+      overrides.put(
+          module, overrides.getOrDefault(module, new ModuleOverride(where)).with(key, item));
     }
 
     public LayerDefinition build() {

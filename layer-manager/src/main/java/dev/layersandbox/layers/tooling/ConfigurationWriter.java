@@ -6,6 +6,7 @@ import dev.layersandbox.layers.plan.Plan;
 import dev.layersandbox.layers.plan.PlannedModule;
 import dev.layersandbox.layers.spec.Directive;
 import dev.layersandbox.layers.spec.LayerDefinition;
+import dev.layersandbox.layers.spec.ModuleOverride;
 import dev.layersandbox.layers.spec.Right;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -47,6 +48,9 @@ final class ConfigurationWriter {
           kind.name().toLowerCase(Locale.ROOT),
           directives(plan, layer, kind),
           Function.identity());
+    }
+    if (!definition.overrides.isEmpty()) {
+      json.put("overrides", ModuleOverride.asJson(definition.overrides));
     }
     if (!definition.properties.isEmpty()) {
       json.put("properties", definition.properties);

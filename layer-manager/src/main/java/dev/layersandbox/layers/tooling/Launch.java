@@ -16,6 +16,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -145,6 +146,20 @@ public final class Launch {
   /** Runs the static initialiser of the main class, which may have inherited its main method. */
   public void initialiseMainClass() {
     MainMethod.initialise(mainLayer());
+  }
+
+  /** Has what is known about the exception that is ending this thread printed after its trace. */
+  public void explainAfterTrace(Throwable uncaught) {
+    Set<String> explanations = Explanations.of(uncaught, plan);
+    if (!explanations.isEmpty()) {
+      Thread.UncaughtExceptionHandler usual = Thread.currentThread().getUncaughtExceptionHandler();
+      Thread.currentThread()
+          .setUncaughtExceptionHandler(
+              (thread, thrown) -> {
+                usual.uncaughtException(thread, thrown);
+                explanations.forEach(messages);
+              });
+    }
   }
 
   /** Keeps the marked methods of a class that is not loaded yet out of stack traces. */

@@ -59,6 +59,11 @@ final class RunReport implements Observer {
   }
 
   @Override
+  public void warn(String text) {
+    out.accept(text);
+  }
+
+  @Override
   public void exiting(int status, boolean halts) {
     synchronized (this) {
       failed = status != 0;

@@ -1,0 +1,70 @@
+package dev.layersandbox.layers.tooling;
+
+import dev.layersandbox.layers.plan.LayerPlan;
+import dev.layersandbox.layers.plan.LoaderPlan;
+import dev.layersandbox.layers.plan.Plan;
+import dev.layersandbox.layers.plan.PlannedModule;
+import dev.layersandbox.layers.spec.Problem;
+import java.lang.reflect.InaccessibleObjectException;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.ServiceConfigurationError;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/**
+ * Says what to do about an exception that ended a run, where the plan knows more than its message.
+ */
+final class Explanations {
+  private static final int MOST_CAUSES = 100;
+  private static final Pattern UNDECLARED_USE =
+      Pattern.compile("(\\S+): module (\\S+) does not declare `uses`");
+  private static final Pattern CLOSED_PACKAGE =
+      Pattern.compile("module (\\S+) does not \"(?:opens|exports) (\\S+)\" to ");
+
+  private final Plan plan;
+  private final Set<String> texts = new LinkedHashSet<>();
+
+  private Explanations(Plan plan) {
+    this.plan = plan;
+  }
+
+  static Set<String> of(Throwable uncaught, Plan plan) {
+    Explanations explanations = new Explanations(plan);
+    Throwable next = uncaught;
+    for (int depth = 0; next != null && depth < MOST_CAUSES; depth++) {
+      explanations.explain(next);
+      next = next.getCause();
+    }
+    return explanations.texts;
+  }
+
+  private void explain(Throwable thrown) {
+    if (thrown instanceof ServiceConfigurationError) {
+      Matcher use = UNDECLARED_USE.matcher(String.valueOf(thrown.getMessage()));
+      if (use.matches()) {
+        override(use.group(2), "does not declare that it uses ", "uses", use.group(1));
+      }
+    } else if (thrown instanceof InaccessibleObjectException) {
+      Matcher closed = CLOSED_PACKAGE.matcher(String.valueOf(thrown.getMessage()));
+      if (closed.find()) {
+        override(closed.group(1), "does not open ", "opens", closed.group(2));
+      }
+    }
+  }
+
+  private void override(String moduleName, String fault, String key, String item) {
+    for (LayerPlan layer : plan.layers) {
+      for (LoaderPlan loader : List.of(layer.platform, layer.app)) {
+        PlannedModule module = loader.module(moduleName);
+        if (module != null) {
+          Problem problem =
+              new Problem(
+                  "layer \"" + layer.name() + "\"", "module " + module + " " + fault + item);
+          texts.add(module.withOverride(problem, key, List.of(item)).toString());
+        }
+      }
+    }
+  }
+}
