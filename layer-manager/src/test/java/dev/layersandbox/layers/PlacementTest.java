@@ -120,7 +120,8 @@ class PlacementTest extends Workspace {
             layer "child": module lib is not in any repository
               required by  user
               note         %s is on the class path of base/app
-              fix          in that layer's "modules", list both the jar and "lib"\
+              fix          in that layer's "modules", list both the jar and "lib"
+              override     "overrides": {"user":{"requires":["-lib"]}}\
             """,
             jar);
   }

@@ -131,7 +131,8 @@ class VersionChoiceTest extends Workspace {
             """
             layer "app": module com.x.ap is not in any repository
               required by   app@1.0
-              did you mean  com.x.api (1.0, 1.1)?\
+              did you mean  com.x.api (1.0, 1.1)?
+              override      "overrides": {"app":{"requires":["-com.x.ap"]}}\
             """);
   }
 

@@ -16,8 +16,17 @@ import org.junit.jupiter.params.provider.CsvFileSource;
 /** Published jars that the JDK's module path refuses or mistreats. */
 class HardJarsIT {
   private static final Pattern PRINTED_FILE = Pattern.compile("where FILE holds (.*)");
-  private static final List<String> WRONG_DESCRIPTORS = List.of("req-hikari", "provides-woodstox", "pkgs-cryptolib", "uses-classgraph", "res-codec", "opens-gson", "boot-zipkin");
-  private static final String PROBE = """
+  private static final List<String> WRONG_DESCRIPTORS =
+      List.of(
+          "req-hikari",
+          "provides-woodstox",
+          "pkgs-cryptolib",
+          "uses-classgraph",
+          "res-codec",
+          "opens-gson",
+          "boot-zipkin");
+  private static final String PROBE =
+      """
       public class Probe {
         public static void main(String[] args) throws Exception {
           Class<?> type = Class.forName(args[1]);
@@ -37,11 +46,23 @@ class HardJarsIT {
 
   @ParameterizedTest(name = "{0}")
   @CsvFileSource(resources = "/hard-jars.tsv", delimiter = '\t')
-  void probeLoadsFromTheModulePath(String id, String coordinates, String probe, @TempDir Path directory) {
+  void probeLoadsFromTheModulePath(
+      String id, String coordinates, String probe, @TempDir Path directory) {
     Shell shell = new Shell(Jdk.current(), directory);
     String jars = Shell.path(Stream.of(coordinates.split(",")).map(RealJars::only).toList());
     Path main = JarBuilder.of(PROBE).writeTo(directory.resolve("probe.jar"));
-    List<Object> flags = List.of("-J-Duser.home=" + directory, "-p", jars, "--add-modules", "ALL-MODULE-PATH", "-cp", main, "Probe", id, probe);
+    List<Object> flags =
+        List.of(
+            "-J-Duser.home=" + directory,
+            "-p",
+            jars,
+            "--add-modules",
+            "ALL-MODULE-PATH",
+            "-cp",
+            main,
+            "Probe",
+            id,
+            probe);
 
     Shell.Result result = shell.allowingAll(flags);
     if (WRONG_DESCRIPTORS.contains(id)) {

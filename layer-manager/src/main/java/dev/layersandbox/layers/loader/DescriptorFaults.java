@@ -97,7 +97,7 @@ final class DescriptorFaults {
   private void report(PlannedModule module, String fault, String key, Set<String> items) {
     loader.report(
         module.withOverride(
-            new Problem("warning", "module " + module + " in " + loader.plan.name + " " + fault),
+            "warning", "module " + module + " in " + loader.plan.name + " " + fault,
             key,
             items));
   }

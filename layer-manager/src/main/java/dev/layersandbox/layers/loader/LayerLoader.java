@@ -287,7 +287,6 @@ final class LayerLoader extends DefiningLoader {
     return resources.onClassPath(name);
   }
 
-  void report(Problem problem) {
-    warn(problem.toString());
+  void report(String problem) { warn(problem);
   }
 }

@@ -36,7 +36,9 @@ final class LayerPlanner {
     this.reader = new EntryReader(layer, catalog(layer.app), around.host, problems);
     this.platform =
         new ModuleSources(
-            new EntryReader(layer, catalog(layer.platform), around.host, problems), layer.app.overrides, problems);
+            new EntryReader(layer, catalog(layer.platform), around.host, problems),
+            layer.app.overrides,
+            problems);
     this.app = new ModuleSources(reader, layer.app.overrides, problems);
   }
 
@@ -78,7 +80,7 @@ final class LayerPlanner {
     fill(layer.app, app, classPath, Set.of(), errorsBefore);
     platform.plain.forEach(jar -> layer.candidates.add(jar.artifact));
     app.plain.forEach(jar -> layer.candidates.add(jar.artifact));
-layer.app.overrides.finish(layer, problems);
+    layer.app.overrides.finish(layer, problems);
     if (main != null) {
       chooseMainClass(main, mainModule);
     }

@@ -32,7 +32,7 @@ final class ModuleSources {
   final EntryReader reader;
   private final Overrides overrides;
   private final Problems problems;
-private int renamed;
+  private int renamed;
 
   ModuleSources(EntryReader reader, Overrides overrides, Problems problems) {
     this.overrides = overrides;
@@ -69,7 +69,8 @@ private int renamed;
     hasUnreadable |= problems.errorCount() > errorsBefore;
     for (Listed found : readable) {
       String name = overrides.nameOf(found.artifact);
-      observable.add(name);
+      // The classes of a WAR or a Spring Boot jar are a directory, which cannot be automatic.
+if (!found.isPlain() || !found.artifact.isDirectory()) { observable.add(name); }
       if (found.isPlain()) {
         plain.add(found);
         continue;

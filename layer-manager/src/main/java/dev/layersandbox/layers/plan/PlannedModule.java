@@ -50,10 +50,10 @@ public final class PlannedModule {
     return Objects.requireNonNull(artifact);
   }
 
-  /** Adds to a problem the override that mends it. Only for a layer's module. */
-  public Problem withOverride(Problem problem, String key, Collection<String> items) {
+  /** Words a problem, with the override that mends it. Only for a layer's module. */
+  public String withOverride(String place, String cause, String key, Collection<String> items) {
     items.forEach(item -> propose(key, item));
-    return Objects.requireNonNull(loader).overrides.advise(problem);
+    return Objects.requireNonNull(loader).overrides.advise(new Problem(place, cause)).toString();
   }
 
   void propose(String key, String item) {

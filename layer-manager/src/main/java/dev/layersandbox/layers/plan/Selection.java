@@ -93,13 +93,23 @@ final class Selection {
         Problem problem = missing.get(requires.name());
         if (problem != null && !requires.modifiers().contains(Requires.Modifier.STATIC)) {
           module.propose("requires", "-" + requires.name());
-          loader.overrides.mends(problem);
+          proposeRenamed(module, requires.name());
+loader.overrides.mends(problem);
         }
       }
     }
   }
 
-  private static Version higher(Version one, Version other) {
+  /** A jar that was required by its file's name may since have declared another. */
+private void proposeRenamed(PlannedModule requirer, String oldName) {
+List<Listed> jars = new ArrayList<>(sources.given.values());
+jars.addAll(sources.plain);
+for (Listed jar : jars) {
+String stem = Overrides.fileName(jar.artifact).replaceFirst("(-\\d+(\\..*)?|\\.jar)$", "");
+if (stem.replaceAll("[^A-Za-z0-9]+", ".").equals(oldName)) { requirer.propose("requires", nameOf(jar)); }
+}}
+
+private static Version higher(Version one, Version other) {
     return one.compareTo(other) >= 0 ? one : other;
   }
 
@@ -210,7 +220,8 @@ final class Selection {
           .fix("move " + name + " to \"platform\"");
       return null;
     }
-    Artifact artifact = around.catalog.choose(loader.overrides.storedName(name), preferred.get(name));
+    Artifact artifact =
+        around.catalog.choose(loader.overrides.storedName(name), preferred.get(name));
     if (artifact == null) {
       artifact = around.host.standIn(name);
     }

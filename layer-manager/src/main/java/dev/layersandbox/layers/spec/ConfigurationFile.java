@@ -24,7 +24,8 @@ public final class ConfigurationFile {
   private static final int MAX_BYTES = 4 << 20;
 
   static {
-    LAYER_KEYS.addAll(List.of("main", "delegation", "followManifests", "overrides", "properties", "policy"));
+    LAYER_KEYS.addAll(
+        List.of("main", "delegation", "followManifests", "overrides", "properties", "policy"));
   }
 
   /** Absolute directories. */
