@@ -2,7 +2,6 @@ package dev.layersandbox.layers.loader;
 
 import dev.layersandbox.layers.jvm.Classes;
 import dev.layersandbox.layers.plan.PlannedModule;
-import dev.layersandbox.layers.spec.Problem;
 import java.io.IOException;
 import java.util.Set;
 import java.util.TreeSet;
@@ -97,8 +96,6 @@ final class DescriptorFaults {
   private void report(PlannedModule module, String fault, String key, Set<String> items) {
     loader.report(
         module.withOverride(
-            "warning", "module " + module + " in " + loader.plan.name + " " + fault,
-            key,
-            items));
+            "warning", "module " + module + " in " + loader.plan.name + " " + fault, key, items));
   }
 }

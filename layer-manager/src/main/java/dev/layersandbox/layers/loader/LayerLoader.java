@@ -8,7 +8,6 @@ import dev.layersandbox.layers.plan.LoaderPlan;
 import dev.layersandbox.layers.plan.PlannedModule;
 import dev.layersandbox.layers.plan.Route;
 import dev.layersandbox.layers.policy.Domain;
-import dev.layersandbox.layers.spec.Problem;
 import dev.layersandbox.repository.Artifact;
 import java.io.IOException;
 import java.net.URL;
@@ -287,6 +286,7 @@ final class LayerLoader extends DefiningLoader {
     return resources.onClassPath(name);
   }
 
-  void report(String problem) { warn(problem);
+  void report(String problem) {
+    warn(problem);
   }
 }

@@ -70,7 +70,9 @@ final class ModuleSources {
     for (Listed found : readable) {
       String name = overrides.nameOf(found.artifact);
       // The classes of a WAR or a Spring Boot jar are a directory, which cannot be automatic.
-if (!found.isPlain() || !found.artifact.isDirectory()) { observable.add(name); }
+      if (!found.isPlain() || !found.artifact.isDirectory()) {
+        observable.add(name);
+      }
       if (found.isPlain()) {
         plain.add(found);
         continue;

@@ -94,22 +94,25 @@ final class Selection {
         if (problem != null && !requires.modifiers().contains(Requires.Modifier.STATIC)) {
           module.propose("requires", "-" + requires.name());
           proposeRenamed(module, requires.name());
-loader.overrides.mends(problem);
+          loader.overrides.mends(problem);
         }
       }
     }
   }
 
   /** A jar that was required by its file's name may since have declared another. */
-private void proposeRenamed(PlannedModule requirer, String oldName) {
-List<Listed> jars = new ArrayList<>(sources.given.values());
-jars.addAll(sources.plain);
-for (Listed jar : jars) {
-String stem = Overrides.fileName(jar.artifact).replaceFirst("(-\\d+(\\..*)?|\\.jar)$", "");
-if (stem.replaceAll("[^A-Za-z0-9]+", ".").equals(oldName)) { requirer.propose("requires", nameOf(jar)); }
-}}
+  private void proposeRenamed(PlannedModule requirer, String oldName) {
+    List<Listed> jars = new ArrayList<>(sources.given.values());
+    jars.addAll(sources.plain);
+    for (Listed jar : jars) {
+      String stem = Overrides.fileName(jar.artifact).replaceFirst("(-\\d+(\\..*)?|\\.jar)$", "");
+      if (stem.replaceAll("[^A-Za-z0-9]+", ".").equals(oldName)) {
+        requirer.propose("requires", nameOf(jar));
+      }
+    }
+  }
 
-private static Version higher(Version one, Version other) {
+  private static Version higher(Version one, Version other) {
     return one.compareTo(other) >= 0 ? one : other;
   }
 

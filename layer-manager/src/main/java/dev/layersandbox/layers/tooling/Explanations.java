@@ -4,7 +4,6 @@ import dev.layersandbox.layers.plan.LayerPlan;
 import dev.layersandbox.layers.plan.LoaderPlan;
 import dev.layersandbox.layers.plan.Plan;
 import dev.layersandbox.layers.plan.PlannedModule;
-import dev.layersandbox.layers.spec.Problem;
 import java.lang.reflect.InaccessibleObjectException;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -59,10 +58,12 @@ final class Explanations {
       for (LoaderPlan loader : List.of(layer.platform, layer.app)) {
         PlannedModule module = loader.module(moduleName);
         if (module != null) {
-          Problem problem =
-              new Problem(
-                  "layer \"" + layer.name() + "\"", "module " + module + " " + fault + item);
-          texts.add(module.withOverride(problem, key, List.of(item)).toString());
+          texts.add(
+              module.withOverride(
+                  "layer \"" + layer.name() + "\"",
+                  "module " + module + " " + fault + item,
+                  key,
+                  List.of(item)));
         }
       }
     }
