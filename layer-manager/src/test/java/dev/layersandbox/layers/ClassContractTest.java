@@ -88,11 +88,11 @@ class ClassContractTest extends LoaderContract {
   }
 
   @Test
-  void packageOfAModuleIsSealedAndHasNoManifestData() throws Exception {
+  void packageOfAModuleIsSealedAndOnlyOursHasManifestData() throws Exception {
     Package api = loader.loadClass("lib.api.Service").getPackage();
 
     assertThat(api.isSealed()).isTrue();
-    assertThat(api.getImplementationVersion()).isNull();
+    assertThat(api.getImplementationVersion()).isEqualTo(loaders == Loaders.JDK ? null : "7");
     assertThat(loader.getDefinedPackage("lib.api")).isSameAs(api);
   }
 

@@ -50,6 +50,7 @@ class ErrorsIT {
             layers.json:2:36: layer "app": module com.x.ap is not in any repository
               required by   app@1.0
               did you mean  com.x.api (1.1)?
+              override      "overrides": {"app":{"requires":["-com.x.ap"]}}
             """);
   }
 

@@ -67,7 +67,12 @@ class JarFeaturesIT {
     assertThat(shell().sameAsJava("-cp", "my classes", "p.Main").success())
         .startsWith("null\na note\n")
         .contains("\ntrue\n");
-    assertThat(shell().sameAsJava("-p", "my classes", "-m", "app/p.Main").success())
+    Shell.Result asModule = shell().allowingAll("-p", "my classes", "-m", "app/p.Main");
+    assertThat(asModule.err())
+        .startsWith("warning: module app in app/app asked a class loader for its own p/note.txt")
+        .contains("{\"app\":{\"opens\":[\"p\"]}}");
+    assertThat(asModule.success())
+        .isEqualTo(shell().java("-p", "my classes", "-m", "app/p.Main").success())
         .startsWith("app\na note\n")
         .contains("\nfalse\n");
   }
