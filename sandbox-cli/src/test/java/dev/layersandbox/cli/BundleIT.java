@@ -296,6 +296,38 @@ class BundleIT {
   }
 
   @Test
+  void overridesAndRepairsSurvive() throws IOException {
+    Path first =
+        JarBuilder.of("package s; public class One {}").writeTo(shell.file("mods/zeta-1.jar"));
+    JarBuilder.of("package t; public class Twin {}")
+        .manifest("Automatic-Module-Name", "zeta")
+        .writeTo(shell.file("mods/zz.jar"));
+    JarBuilder.of("package s; public class Two {}").writeTo(shell.file("mods/zulu.jar"));
+    JarBuilder.of("package s; public class Three {}").writeTo(shell.file("mods/unnamed.jar"));
+    Programs.main(
+            """
+        for (String name : args) show(Class.forName(name).getModule().getName());
+        show(Main.class.getModule().getDescriptor().opens());
+        """,
+            "module m { requires zeta; }")
+        .against(first)
+        .writeTo(shell.file("mods/m.jar"));
+    configure(
+        shell,
+        """
+        {'layers': {'app': {'modules': ['zulu', 'mods/*'], 'main': 'm/p.Main',
+          'overrides': {'m': {'opens': ['p']}}}}}""");
+    List<String> classes = List.of("s.One", "s.Two", "s.Three", "t.Twin");
+    String original = shell.sandbox("run", "--config", "layers.json", "--", classes).success();
+
+    shell.sandbox("bundle", "--config", "layers.json", "-o", "x.tar.gz").success();
+
+    assertThat(elsewhere(Jdk.current(), "x.tar.gz").run(unpacked("m/m"), classes).success())
+        .isEqualTo(original)
+        .isEqualTo("zeta\nzeta\nzeta\nzeta._2\n[p]\n");
+  }
+
+  @Test
   void aBundleThatWouldLoadOtherCodeIsRefusedAndLeavesNothing() throws IOException {
     Programs.main("")
         .manifest("Main-Class", "p.Main")

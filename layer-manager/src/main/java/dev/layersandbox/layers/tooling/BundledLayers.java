@@ -180,6 +180,12 @@ final class BundledLayers {
         for (PlannedModule module : loader.modules()) {
           String prefix = loader.name + ": module " + module.name();
           facts.add(prefix + " is " + plan.fingerprints().sha256(module.artifact()));
+          loader
+              .guestsOf(module)
+              .forEach(
+                  guest ->
+                      facts.add(
+                          prefix + " defines classes of " + plan.fingerprints().sha256(guest)));
           module.descriptor.packages().forEach(name -> facts.add(prefix + " has package " + name));
           module
               .reads()
