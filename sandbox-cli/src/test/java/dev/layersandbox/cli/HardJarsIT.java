@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.layersandbox.fixtures.JarBuilder;
 import dev.layersandbox.fixtures.RealJars;
 import java.nio.file.Path;
+import java.util.Comparator;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -46,9 +47,9 @@ class HardJarsIT {
 
   @ParameterizedTest(name = "{0}")
   @CsvFileSource(resources = "/hard-jars.tsv", delimiter = '\t')
-  void probeLoadsFromTheModulePath(
+  void probeLoadsFromTheModulePathAndTheClassPath(
       String id, String coordinates, String probe, @TempDir Path directory) {
-    Shell shell = new Shell(Jdk.current(), directory);
+    Shell shell = new Shell(newestJdk(), directory);
     String jars = Shell.path(Stream.of(coordinates.split(",")).map(RealJars::only).toList());
     Path main = JarBuilder.of(PROBE).writeTo(directory.resolve("probe.jar"));
     List<Object> flags =
@@ -72,5 +73,15 @@ class HardJarsIT {
     }
 
     assertThat(result.success()).endsWith("loaded\n");
+    assertThat(
+            shell
+                .allowingAll(
+                    "-J-Duser.home=" + directory, "-cp", Shell.path(main, jars), "Probe", id, probe)
+                .success())
+        .endsWith("loaded\n");
+  }
+
+  private static Jdk newestJdk() {
+    return Jdk.all().stream().max(Comparator.comparingInt(Jdk::release)).orElseThrow();
   }
 }
