@@ -1,5 +1,6 @@
 package dev.layersandbox.layers;
 
+import dev.layersandbox.layers.spec.Delegation;
 import dev.layersandbox.layers.spec.LayerDefinition;
 import dev.layersandbox.layers.spec.Main;
 import dev.layersandbox.layers.spec.Problems;
@@ -92,6 +93,12 @@ public final class LayerSpec {
       for (String item : items) {
         problems.attempt("", () -> layer.override(module, key, item, ""));
       }
+      return this;
+    }
+
+    /** Takes {@code layer}, which is the default, {@code parent-first} or {@code child-first}. */
+    public Builder delegation(String order) {
+      problems.attempt("", () -> layer.delegation = Delegation.parse(order));
       return this;
     }
 

@@ -71,6 +71,18 @@ class Selection {
       description = "Let a module read another.")
   List<String> reads = new ArrayList<>();
 
+  @Option(
+      names = "--delegation",
+      paramLabel = "ORDER",
+      description = "layer, parent-first or child-first.")
+  @Nullable String delegation;
+
+  @Option(
+      names = "--ext-dirs",
+      paramLabel = "DIRS",
+      description = "Directories of jars for the platform (extension) loader.")
+  List<String> extensionDirectories = new ArrayList<>();
+
   @Option(names = "--allow-all", arity = "0", description = "Lift the policy of every layer.")
   boolean allowAll;
 
@@ -85,6 +97,10 @@ class Selection {
     if (!modulePaths.isEmpty()) {
       request.modulePath(modulePaths.get(modulePaths.size() - 1));
     }
+    if (delegation != null) {
+      request.delegation(delegation);
+    }
+    extensionDirectories.forEach(request::extensionDirectories);
     addModules.forEach(request::addModules);
     opens.forEach(text -> request.directive("opens", text));
     exports.forEach(text -> request.directive("exports", text));

@@ -1,12 +1,10 @@
 package dev.layersandbox.layers.loader;
 
-import dev.layersandbox.layers.Rights;
 import dev.layersandbox.layers.jvm.Classes;
 import dev.layersandbox.layers.jvm.Jdk;
 import dev.layersandbox.layers.plan.Host;
 import dev.layersandbox.layers.plan.LoaderPlan;
 import dev.layersandbox.layers.plan.PlannedModule;
-import dev.layersandbox.layers.plan.Route;
 import dev.layersandbox.layers.policy.Domain;
 import dev.layersandbox.repository.Artifact;
 import java.io.IOException;
@@ -14,14 +12,15 @@ import java.net.URL;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Enumeration;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One of a layer's two class loaders. It searches the JDK, the shared API, its own modules, the
- * modules that they read, its class path, and then each loader upstream.
+ * One of a layer's two class loaders. It searches the JDK, the shared API, and then itself and the
+ * loaders upstream in the order of its plan.
  *
  * <p>Guests can reach this object, so all that could change it is package-private.
  */
@@ -34,6 +33,9 @@ final class LayerLoader extends DefiningLoader {
 
   final LoaderPlan plan;
   final List<LayerLoader> upstream;
+
+  /** This loader and those upstream. */
+  final List<LayerLoader> searchOrder = new ArrayList<>();
 
   final AddedRoutes addedRoutes = new AddedRoutes();
   volatile boolean closed;
@@ -56,6 +58,13 @@ final class LayerLoader extends DefiningLoader {
     this.upstream = upstream;
     this.host = host;
     this.archives = archives;
+    Map<LoaderPlan, LayerLoader> byPlan = new HashMap<>(Map.of(plan, this));
+    for (LayerLoader loader : upstream) {
+      byPlan.put(loader.plan, loader);
+    }
+    for (LoaderPlan next : plan.searchOrder) {
+      searchOrder.add(byPlan.get(next));
+    }
   }
 
   Archive archive(Artifact artifact) {
@@ -102,19 +111,30 @@ final class LayerLoader extends DefiningLoader {
     if (type != null) {
       return type;
     }
-    if (name.equals(Rights.class.getName())) {
-      return Rights.class;
+    return new Loading(name).from(this);
+  }
+
+  private static final class Loading extends ClassSearch<Class<?>> {
+    Loading(String name) {
+      super(name);
     }
-    String packageName = Classes.packageOf(name);
-    Module outer = outerOwner(packageName);
-    if (outer != null) {
-      return fromOutside(name, outer.getClassLoader());
+
+    @Override
+    Class<?> inOuter(Module owner) throws ClassNotFoundException {
+      return fromOutside(name, owner.getClassLoader());
     }
-    type = findHere(name, packageName);
-    for (int i = 0; type == null && i < upstream.size() && ownModule(packageName) == null; i++) {
-      type = upstream.get(i).findHere(name, packageName);
+
+    @Override
+    @Nullable Class<?> asking(LayerLoader loader) {
+      Class<?> loaded = loader.findLoadedClass(name);
+      return loaded != null && loaded.getClassLoader() == loader ? loaded : null;
     }
-    return type;
+
+    @Override
+    @Nullable Class<?> inArchive(LayerLoader loader, Artifact artifact, Home home)
+        throws ClassNotFoundException {
+      return loader.define(name, packageName, loader.archive(artifact), home);
+    }
   }
 
   /** Returns the JDK's or the host's module, if the package can come from nowhere else. */
@@ -128,35 +148,7 @@ final class LayerLoader extends DefiningLoader {
     return module != null && module.loader == plan ? module : null;
   }
 
-  /** Follows this loader's own route, without going on upstream. */
-  private @Nullable Class<?> findHere(String name, String packageName)
-      throws ClassNotFoundException {
-    Class<?> loaded = findLoadedClass(name);
-    if (loaded != null && loaded.getClassLoader() == this) {
-      return loaded;
-    }
-    Route route = plan.route(packageName);
-    PlannedModule module = route.module();
-    if (module != null && module.loader == plan) {
-      return findInModule(name, packageName, module);
-    }
-    LayerLoader exporter = module == null ? addedRoutes.get(packageName) : upstreamLoader(module);
-    Class<?> imported = exporter == null ? null : exporter.findHere(name, packageName);
-    return imported != null ? imported : findOnClassPath(name, packageName);
-  }
-
-  private @Nullable Class<?> findInModule(String name, String packageName, PlannedModule module)
-      throws ClassNotFoundException {
-    List<Artifact> guests = plan.guestsIn(packageName);
-    Home home = guests.isEmpty() ? Home.MODULE : Home.SHARED_PACKAGE;
-    Class<?> type = define(name, packageName, archive(module.artifact()), home);
-    for (int i = 0; type == null && i < guests.size(); i++) {
-      type = define(name, packageName, archive(guests.get(i)), home);
-    }
-    return type;
-  }
-
-  private @Nullable LayerLoader upstreamLoader(PlannedModule module) {
+  @Nullable LayerLoader loaderOf(PlannedModule module) {
     for (LayerLoader loader : upstream) {
       if (loader.plan == module.loader) {
         return loader;
@@ -165,26 +157,14 @@ final class LayerLoader extends DefiningLoader {
     return null;
   }
 
-  private @Nullable Class<?> findOnClassPath(String name, String packageName)
-      throws ClassNotFoundException {
-    for (Artifact artifact : plan.route(packageName).artifacts()) {
-      // An explicit module has only the packages that it declares.
-      if (!artifact.descriptor().isPresent()
-          || !archive(artifact).ofModule
-          || plan.guestsIn(packageName).contains(artifact)) {
-        Class<?> type = define(name, packageName, archive(artifact), Home.CLASS_PATH);
-        if (type != null) {
-          return type;
-        }
-      }
-    }
-    return null;
-  }
-
   @Override
   protected Class<?> findClass(String name) throws ClassNotFoundException {
-    String packageName = Classes.packageOf(name);
-    Class<?> type = outerOwner(packageName) == null ? findHere(name, packageName) : null;
+    Loading loading = new Loading(name);
+    // A parent-first loader must not define what its parents have, whoever asks.
+    Class<?> type =
+        outerOwner(loading.packageName) != null
+            ? null
+            : searchOrder.get(0) == this ? loading.in(this) : loading.from(this);
     if (type == null) {
       throw new ClassNotFoundException(name);
     }
@@ -246,13 +226,11 @@ final class LayerLoader extends DefiningLoader {
 
   private List<URL> searchResources(String name, boolean firstOnly) throws IOException {
     List<URL> found = new ArrayList<>(resources.outer(name));
-    if (found.isEmpty() || !firstOnly) {
-      found.addAll(resources.own(name, firstOnly));
-    }
-    for (int i = 0; i < upstream.size() && (found.isEmpty() || !firstOnly); i++) {
-      List<URL> inherited = upstream.get(i).resources.own(name, firstOnly);
-      if (!inherited.isEmpty() && !isForAnotherVersion(name, upstream.get(i))) {
-        found.addAll(inherited);
+    for (int i = 0; i < searchOrder.size() && (found.isEmpty() || !firstOnly); i++) {
+      LayerLoader next = searchOrder.get(i);
+      List<URL> urls = next.resources.own(name, firstOnly);
+      if (!urls.isEmpty() && (next == this || !isForAnotherVersion(name, next))) {
+        found.addAll(urls);
       }
     }
     if ((found.isEmpty() || !firstOnly) && outerOwner(Resources.packageOf(name)) == null) {

@@ -10,6 +10,7 @@ import dev.layersandbox.layers.policy.Domain;
 import dev.layersandbox.repository.Artifact;
 import java.io.Closeable;
 import java.io.IOException;
+import java.io.InputStream;
 import java.lang.module.Configuration;
 import java.lang.module.ModuleFinder;
 import java.util.ArrayList;
@@ -21,6 +22,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -187,6 +189,24 @@ public final class LoadedSide implements Closeable {
 
   public ClassLoader loader() {
     return loader;
+  }
+
+  public Location locate(String className) {
+    return new Location(loader, className);
+  }
+
+  /** Returns the names of the entries of one of this side's artifacts, as its loader sees them. */
+  public List<String> entries(Artifact artifact) throws IOException {
+    try (Stream<String> names = loader.archive(artifact).list()) {
+      return names.collect(Collectors.toList());
+    }
+  }
+
+  /**
+   * Opens an entry of one of this side's artifacts, whether or not it is shadowed. Null if absent.
+   */
+  public @Nullable InputStream open(Artifact artifact, String entry) throws IOException {
+    return loader.archive(artifact).stream(entry);
   }
 
   public int classCount() {

@@ -1,5 +1,6 @@
 package dev.layersandbox.layers.plan;
 
+import dev.layersandbox.layers.spec.Delegation;
 import dev.layersandbox.layers.spec.LayerDefinition;
 import dev.layersandbox.repository.Artifact;
 import java.nio.file.Path;
@@ -45,8 +46,18 @@ public final class LayerPlan {
       parentLoaders.add(parent.app);
     }
     Overrides overrides = new Overrides(definition);
-    this.platform = new LoaderPlan(definition.name + "/platform", parentLoaders, overrides);
-    this.app = new LoaderPlan(definition.name + "/app", List.of(platform), overrides);
+    this.platform =
+        new LoaderPlan(
+            definition.name + "/platform",
+            parentLoaders,
+            overrides,
+            definition.delegation == Delegation.PARENT_FIRST);
+    this.app =
+        new LoaderPlan(
+            definition.name + "/app",
+            List.of(platform),
+            overrides,
+            definition.delegation == Delegation.PARENT_FIRST);
   }
 
   public String name() {

@@ -1,6 +1,7 @@
 package dev.layersandbox.layers.plan;
 
 import dev.layersandbox.layers.jvm.Jdk;
+import dev.layersandbox.layers.spec.Delegation;
 import dev.layersandbox.layers.spec.Entry;
 import dev.layersandbox.layers.spec.LayerDefinition;
 import dev.layersandbox.layers.spec.Main;
@@ -50,6 +51,69 @@ final class LayerPlanner {
   }
 
   void plan() {
+    if (definition.delegation == Delegation.LAYER) {
+      planModules();
+    } else {
+      planClassPaths();
+    }
+  }
+
+  private void planClassPaths() {
+    FlatPlanner extensions = flat(layer.platform);
+    extensions.add(definition.platform, true);
+    extensions.finish();
+    FlatPlanner classPath = flat(layer.app);
+    Main main = definition.main;
+    if (main != null && main.jar != null) {
+      layer.mainJar = classPath.addMainJar(main.jar);
+    }
+    classPath.add(definition.modules, true);
+    classPath.add(definition.classpath, false);
+    classPath.add(definition.modulePath, true);
+    for (Placed name : definition.addModules) {
+      if (!name.text.startsWith("ALL-")) {
+        problems.attempt(name.place, () -> classPath.need(Entry.module(name.text, name.place)));
+      }
+    }
+    Entry module =
+        main == null
+            ? null
+            : main.module != null && classPath.named(main.module.moduleName(), true) != null
+                ? main.module
+                : moduleOf(main);
+    Artifact jar =
+        module == null || Jdk.module(module.moduleName()) != null ? null : classPath.need(module);
+    classPath.finish();
+    if (main != null && jar != null) {
+      layer.mainClass = mainClassIn(jar, main.eitherOr ? "" : main.className);
+      if (layer.mainClass.isEmpty()) {
+        problems
+            .error(main.place, "module " + jar + " names no main class")
+            .fix("write " + jar.name() + "/CLASS");
+      }
+    } else if (main != null) {
+      chooseMainClass(main, module);
+    }
+  }
+
+  private FlatPlanner flat(LoaderPlan loader) {
+    return new FlatPlanner(
+        layer,
+        loader,
+        new Surroundings(around.plan, around.host, catalog(loader), Set.of()),
+        problems);
+  }
+
+  private static String mainClassIn(Artifact jar, String named) {
+    return !named.isEmpty()
+        ? named
+        : jar.attribute("Main-Class")
+            .or(() -> jar.descriptor().flatMap(ModuleDescriptor::mainClass))
+            .orElse("")
+            .replace('/', '.');
+  }
+
+  private void planModules() {
     int errorsBefore = problems.errorCount();
     definition.platform.forEach(entry -> list(entry, platform));
     definition.modules.forEach(entry -> list(entry, app));
@@ -210,13 +274,7 @@ final class LayerPlanner {
   private void chooseMainClass(Main main, @Nullable Entry moduleEntry) {
     if (layer.mainJar != null) {
       Artifact jar = layer.mainJar;
-      layer.mainClass =
-          !main.className.isEmpty()
-              ? main.className
-              : jar.attribute("Main-Class")
-                  .or(() -> jar.descriptor().flatMap(ModuleDescriptor::mainClass))
-                  .orElse("")
-                  .replace('/', '.');
+      layer.mainClass = mainClassIn(jar, main.className);
       if (layer.mainClass.isEmpty()) {
         Problem problem =
             problems.error(

@@ -21,10 +21,15 @@ public final class LoaderPlan {
   public final List<LoaderPlan> parents;
 
   /**
-   * Every loader that this one sees, in search order. An ancestor that several parents share comes
+   * Every loader that this one sees, nearest first. An ancestor that several parents share comes
    * after all of them, so the list ends with the last parent and its own list.
    */
   public final List<LoaderPlan> upstream;
+
+  /** This loader and those upstream, in the order in which they are asked. */
+  public final List<LoaderPlan> searchOrder;
+
+  private final boolean hasParentFirstLink;
 
   final Map<String, PlannedModule> modules = new LinkedHashMap<>();
   final List<Artifact> classPath = new ArrayList<>();
@@ -40,7 +45,7 @@ public final class LoaderPlan {
   private final Map<String, Route> routes = new HashMap<>();
   private final Route anyOtherPackage = new Route(List.of());
 
-  LoaderPlan(String name, List<LoaderPlan> parents, Overrides overrides) {
+  LoaderPlan(String name, List<LoaderPlan> parents, Overrides overrides, boolean parentFirst) {
     this.overrides = overrides;
     this.name = name;
     this.parents = Collections.unmodifiableList(parents);
@@ -54,6 +59,21 @@ public final class LoaderPlan {
       }
     }
     this.upstream = List.of(order.toArray(new LoaderPlan[0]));
+    boolean anyParentFirst = parentFirst;
+    for (LoaderPlan parent : parents) {
+      anyParentFirst |= parent.hasParentFirstLink;
+    }
+    hasParentFirstLink = anyParentFirst;
+    if (anyParentFirst) {
+      // Each parent keeps its own order, or it would define a class that it takes from above.
+      order.clear();
+      for (LoaderPlan parent : parents) {
+        order.addAll(parent.searchOrder);
+      }
+    }
+    List<LoaderPlan> asked = new ArrayList<>(order);
+    asked.add(parentFirst ? asked.size() : 0, this);
+    this.searchOrder = Collections.unmodifiableList(asked);
   }
 
   public Collection<PlannedModule> modules() {

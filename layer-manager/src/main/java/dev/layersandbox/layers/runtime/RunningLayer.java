@@ -72,7 +72,7 @@ public final class RunningLayer {
     return side(0);
   }
 
-  LoadedSide platform() {
+  public LoadedSide platform() {
     return side(1);
   }
 

@@ -53,17 +53,31 @@ public final class Starter implements AutoCloseable {
     // Even a layer without limits has files that a limited one, deployed later, must not change.
     Map<LayerPlan, Protection> protections =
         JvmAccess.hasAgent() && (confined || !alone) ? confinement.protect(plan) : Map.of();
+    return start(
+        plan,
+        around,
+        protections,
+        () -> {
+          if (confined) {
+            Enforcement.start(!alone);
+          }
+          if (!alone) {
+            Coexistence.start();
+          }
+        });
+  }
+
+  private List<RunningLayer> start(
+      Plan plan,
+      Map<String, RunningLayer> around,
+      Map<LayerPlan, Protection> protections,
+      Runnable installHooks) {
     Map<String, RunningLayer> known = new HashMap<>(around);
     List<RunningLayer> started = new ArrayList<>();
     boolean complete = false;
     try {
       plan.problems.throwIfAny();
-      if (confined) {
-        Enforcement.start(!alone);
-      }
-      if (!alone) {
-        Coexistence.start();
-      }
+      installHooks.run();
       Sides sides = new Sides(around.values());
       for (LayerPlan layer : plan.layers) {
         RunningLayer running = start(layer, known, sides, protections.get(layer));
@@ -80,6 +94,13 @@ public final class Starter implements AutoCloseable {
         protections.values().forEach(Protection::close);
       }
     }
+  }
+
+  /**
+   * Loads a plan for questions about its loaders. No policy is set up, so none of its code may run.
+   */
+  public List<RunningLayer> startForInspection(Plan plan) {
+    return start(plan, Map.of(), Map.of(), () -> {});
   }
 
   private RunningLayer start(

@@ -172,9 +172,8 @@ public final class ConfigurationFile {
           shapes.string(value, "\"main\"", main -> layer.main = Main.parse(main.text, main.place));
           break;
         case "delegation":
-          if (!value.text.equals("layer")) {
-            shapes.wrong(value, "\"delegation\"", "\"layer\"");
-          }
+          shapes.string(
+              value, "\"delegation\"", text -> layer.delegation = Delegation.parse(text.text));
           break;
         case "followManifests":
           layer.followManifests = shapes.isOn(key, value);

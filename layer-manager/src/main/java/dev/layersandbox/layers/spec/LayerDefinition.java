@@ -31,6 +31,7 @@ public final class LayerDefinition {
 
   public final @Nullable Main main;
   public final Grants policy;
+  public final Delegation delegation;
 
   /** Whether a jar's {@code Class-Path} adds to the class path. */
   public final boolean followManifests;
@@ -48,6 +49,7 @@ public final class LayerDefinition {
     properties = Collections.unmodifiableMap(new LinkedHashMap<>(builder.properties));
     overrides = Collections.unmodifiableMap(new LinkedHashMap<>(builder.overrides));
     main = builder.main;
+    delegation = builder.delegation;
     followManifests = builder.followManifests;
     this.policy = policy;
   }
@@ -63,15 +65,17 @@ public final class LayerDefinition {
         List.of("parents", "platform", "modules", "classpath", "opens", "exports", "reads");
 
     public final String name;
+    public final List<Entry> platform = new ArrayList<>();
     public final List<Entry> classpath = new ArrayList<>();
     public final List<Entry> modulePath = new ArrayList<>();
     public final List<Placed> addModules = new ArrayList<>();
     public @Nullable Main main;
     public Grants policy = Grants.UNSTATED;
+    public Delegation delegation = Delegation.LAYER;
     boolean followManifests = true;
     private final String place;
     private final List<Placed> parents = new ArrayList<>();
-    private final List<Entry> platform = new ArrayList<>();
+
     private final List<Entry> modules = new ArrayList<>();
     private final List<Directive> directives = new ArrayList<>();
     private final Map<String, String> properties = new LinkedHashMap<>();

@@ -4,6 +4,7 @@ import dev.layersandbox.layers.plan.LayerPlan;
 import dev.layersandbox.layers.plan.Link;
 import dev.layersandbox.layers.plan.Plan;
 import dev.layersandbox.layers.plan.PlannedModule;
+import dev.layersandbox.layers.spec.Delegation;
 import dev.layersandbox.layers.spec.Directive;
 import dev.layersandbox.layers.spec.LayerDefinition;
 import dev.layersandbox.layers.spec.ModuleOverride;
@@ -36,6 +37,9 @@ final class ConfigurationWriter {
     put(json, "platform", platform, Function.identity());
     put(json, "modules", modules, Function.identity());
     put(json, "classpath", classPath, Function.identity());
+    if (definition.delegation != Delegation.LAYER) {
+      json.put("delegation", definition.delegation.key());
+    }
     if (!definition.followManifests) {
       json.put("followManifests", false);
     }

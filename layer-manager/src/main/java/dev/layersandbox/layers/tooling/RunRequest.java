@@ -6,6 +6,7 @@ import dev.layersandbox.layers.plan.Lock;
 import dev.layersandbox.layers.plan.Plan;
 import dev.layersandbox.layers.plan.Planner;
 import dev.layersandbox.layers.spec.ConfigurationFile;
+import dev.layersandbox.layers.spec.Delegation;
 import dev.layersandbox.layers.spec.Entry;
 import dev.layersandbox.layers.spec.Grants;
 import dev.layersandbox.layers.spec.LayerDefinition;
@@ -118,6 +119,19 @@ public final class RunRequest {
     }
     for (String element : elements.split(File.pathSeparator, -1)) {
       addPath(layer.classpath, element, "--class-path");
+    }
+  }
+
+  public void delegation(String order) {
+    problems.attempt("--delegation", () -> layer.delegation = Delegation.parse(order));
+  }
+
+  /** Puts the jars in each directory on the platform side. */
+  public void extensionDirectories(String directories) {
+    for (String directory : directories.split(File.pathSeparator, -1)) {
+      if (!directory.isEmpty()) {
+        addPath(layer.platform, directory + "/*", "--ext-dirs");
+      }
     }
   }
 
