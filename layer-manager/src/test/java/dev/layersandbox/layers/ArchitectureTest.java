@@ -23,16 +23,20 @@ import org.junit.jupiter.params.provider.MethodSource;
 class ArchitectureTest {
   private static final String API = "dev.layersandbox.layers";
   private static final Map<String, List<String>> MAY_USE =
-      Map.of(
-          "spec", List.of(),
-          "jvm", List.of(),
-          "policy", List.of("spec", "jvm"),
-          "plan", List.of("spec", "jvm", "policy"),
-          "loader", List.of("plan", "jvm", "policy"),
-          "pins", List.of("spec", "jvm", "policy", "loader", "retire"),
-          "retire", List.of("jvm", "policy"),
-          "runtime", List.of("spec", "jvm", "policy", "plan", "loader", "pins", "retire"),
-          "tooling", List.of("spec", "jvm", "policy", "plan", "loader", "runtime", "retire"));
+      Map.ofEntries(
+          Map.entry("spec", List.of()),
+          Map.entry("jvm", List.of()),
+          Map.entry("policy", List.of("spec", "jvm")),
+          Map.entry("plan", List.of("spec", "jvm", "policy")),
+          Map.entry("loader", List.of("plan", "jvm", "policy")),
+          Map.entry("pins", List.of("spec", "jvm", "policy", "loader", "retire")),
+          Map.entry("retire", List.of("jvm", "policy")),
+          Map.entry(
+              "runtime", List.of("spec", "jvm", "policy", "plan", "loader", "pins", "retire")),
+          Map.entry("graph", List.of("spec", "jvm", "plan")),
+          Map.entry(
+              "tooling",
+              List.of("graph", "spec", "jvm", "policy", "plan", "loader", "runtime", "retire")));
   private static final JavaClasses MAIN =
       new ClassFileImporter()
           .withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS)

@@ -18,6 +18,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
     subcommands = {
       RunCommand.class,
       CheckCommand.class,
+      GraphCommand.class,
       LockCommand.class,
       BundleCommand.class,
       ServeCommand.class,

@@ -18,7 +18,7 @@ public final class JsonOutput {
             .createWriter(text)) {
       writer.write(JsonNode.JSON.createObjectBuilder(object).build());
     }
-    return text + "\n";
+    return Printable.lines(text + "\n");
   }
 
   /** The same on one line. */

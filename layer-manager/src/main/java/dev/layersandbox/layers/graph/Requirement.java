@@ -1,0 +1,68 @@
+package dev.layersandbox.layers.graph;
+
+import dev.layersandbox.layers.jvm.Jdk;
+import dev.layersandbox.layers.plan.LoaderPlan;
+import dev.layersandbox.layers.plan.PlannedModule;
+import java.lang.module.ModuleDescriptor.Requires;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+
+/** A {@code requires}, with the module that the plan chose for it. */
+final class Requirement {
+  final String name;
+  final List<String> modifiers = new ArrayList<>();
+
+  /** Null for a module of the JDK, and for one that is absent. */
+  final @Nullable PlannedModule target;
+
+  private Requirement(PlannedModule reader, Requires requires) {
+    name = requires.name();
+    for (Requires.Modifier modifier :
+        List.of(Requires.Modifier.STATIC, Requires.Modifier.TRANSITIVE)) {
+      if (requires.modifiers().contains(modifier)) {
+        modifiers.add(modifier.name().toLowerCase(Locale.ROOT));
+      }
+    }
+    target =
+        reader.reads().stream()
+            .filter(read -> read.loader != null && read.name().equals(name))
+            .findFirst()
+            .orElse(null);
+  }
+
+  /** Leaves out {@code java.base}, which every module requires. */
+  static List<Requirement> of(PlannedModule module) {
+    List<Requirement> all = new ArrayList<>();
+    for (Requires requires : new TreeSet<>(module.descriptor.requires())) {
+      if (!requires.name().equals("java.base")) {
+        all.add(new Requirement(module, requires));
+      }
+    }
+    return all;
+  }
+
+  boolean isOfJdk() {
+    return target == null && (Jdk.module(name) != null || Jdk.isUnresolved(name));
+  }
+
+  @Nullable LoaderPlan loader() {
+    return target == null ? null : target.loader;
+  }
+
+  /** Returns {@code requires} and its modifiers, as in a module declaration. */
+  String keywords() {
+    return ("requires " + String.join(" ", modifiers)).trim();
+  }
+
+  /** Names the target, and says where it is unless that is {@code home}. */
+  String describeFrom(LoaderPlan home) {
+    LoaderPlan loader = loader();
+    if (loader == null) {
+      return keywords() + " " + name + (isOfJdk() ? " (JDK)" : " (absent)");
+    }
+    return keywords() + " " + target + (loader == home ? "" : " in " + loader.name);
+  }
+}
