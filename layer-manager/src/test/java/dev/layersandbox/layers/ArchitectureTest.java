@@ -34,9 +34,12 @@ class ArchitectureTest {
           Map.entry(
               "runtime", List.of("spec", "jvm", "policy", "plan", "loader", "pins", "retire")),
           Map.entry("graph", List.of("spec", "jvm", "plan")),
+          Map.entry("compare", List.of("spec", "jvm", "policy", "plan", "loader", "runtime")),
           Map.entry(
               "tooling",
-              List.of("graph", "spec", "jvm", "policy", "plan", "loader", "runtime", "retire")));
+              List.of(
+                  "graph", "spec", "jvm", "policy", "plan", "loader", "runtime", "retire",
+                  "compare")));
   private static final JavaClasses MAIN =
       new ClassFileImporter()
           .withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS)
