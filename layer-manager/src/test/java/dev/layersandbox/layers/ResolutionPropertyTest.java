@@ -213,6 +213,11 @@ class ResolutionPropertyTest {
       for (ResolvedModule read : module.reads()) {
         String loader = loaders.getOrDefault(read.configuration(), "boot");
         reads.get(module.name()).add(read.name() + " in " + loader);
+        if (read.name().equals("java.sql")) {
+          // Above the boot layer, the resolver of JDK 17 may overlook what java.sql passes on.
+          read.reads()
+              .forEach(implied -> reads.get(module.name()).add(implied.name() + " in boot"));
+        }
       }
     }
     return reads;

@@ -69,8 +69,10 @@ class ErrorsIT {
         .isEqualTo(
             """
             --module-path: layer "app": modules require each other in a cycle
-              cycle  a -> b -> a
-              fix    remove one of these requires, or list the jars in "classpath"
+              cycle       a -> b -> a
+              fix         remove one of these requires, or list the jars in "classpath"
+              override    "overrides": {"b":{"requires":["-a"]}}
+              with flags  add --config FILE, where FILE holds {"layers":{"app":{"overrides":{"b":{"requires":["-a"]}}}}}
             """);
   }
 

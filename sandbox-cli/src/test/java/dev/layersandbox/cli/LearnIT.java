@@ -162,6 +162,28 @@ class LearnIT {
     }
   }
 
+  @Test
+  void allowingAllKeepsTheDenialsAndSoListsTheGrants() throws IOException {
+    Programs.main(READ).writeTo(shell.file("app.jar"));
+
+    assertThat(
+            learnedAndObeyed(
+                "--allow-all", "--deny-read=data/other.txt", "-cp", "app.jar", "p.Main"))
+        .contains("'policy':{'read':['data/in.txt'],'deny':{'read':['data/other.txt']}}");
+  }
+
+  @Test
+  void overridesAreKept() throws IOException {
+    Programs.main(READ, "module m { requires absent; }")
+        .against(JarBuilder.of("module absent {}").writeTo(shell.file("stub.jar")))
+        .writeTo(shell.file("m.jar"));
+    String overrides = "'overrides':{'m':{'requires':['-absent']}}";
+    shell.write("given.json", ("{'layers':{'app':{" + overrides + "}}}").replace('\'', '"'));
+
+    assertThat(learnedAndObeyed("--config", "given.json", "-p", "m.jar", "-m", "m/p.Main"))
+        .contains(overrides);
+  }
+
   private Shell.Result learn(Object... arguments) {
     return shell.sandbox("run", "--learn", "learned.json", List.of(arguments));
   }

@@ -53,4 +53,31 @@ public final class ResolverRules {
       return false;
     }
   }
+
+  /**
+   * Goes by name. From JDK 12 to 18, the boot layer's descriptors may come from the class-data
+   * archive, whose enum constants are copies.
+   */
+  public static boolean isTransitive(Requires requires) {
+    for (Requires.Modifier modifier : requires.modifiers()) {
+      if (modifier.name().equals("TRANSITIVE")) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /**
+   * Whether those copies make the resolver overlook every {@code requires transitive} of the JDK.
+   */
+  public static boolean overlooksTransitive(Module ofJdk) {
+    for (Requires requires : ofJdk.getDescriptor().requires()) {
+      for (Requires.Modifier modifier : requires.modifiers()) {
+        if (modifier != Requires.Modifier.valueOf(modifier.name())) {
+          return true;
+        }
+      }
+    }
+    return false;
+  }
 }

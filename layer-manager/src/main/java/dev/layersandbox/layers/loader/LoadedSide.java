@@ -173,6 +173,8 @@ public final class LoadedSide implements Closeable {
           if (read.descriptor.isAutomatic()) {
             controller(planned).addReads(module, side.loader.getUnnamedModule());
           }
+        } else {
+          controller(planned).addReads(module, ModuleLayer.boot().findModule(read.name()).get());
         }
       }
       if (!plan.guestsOf(planned).isEmpty() || plan.givesToClassPath(planned)) {

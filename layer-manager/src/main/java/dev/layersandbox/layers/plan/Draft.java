@@ -1,6 +1,8 @@
 package dev.layersandbox.layers.plan;
 
 import dev.layersandbox.layers.jvm.Classes;
+import dev.layersandbox.layers.jvm.Jdk;
+import dev.layersandbox.layers.jvm.ResolverRules;
 import dev.layersandbox.layers.spec.ModuleOverride;
 import java.lang.module.ModuleDescriptor;
 import java.lang.module.ModuleDescriptor.Exports;
@@ -144,6 +146,18 @@ final class Draft {
 
   Map<String, Set<String>> provides() {
     return provides;
+  }
+
+  /** The resolver wants to see that a module reads the types that it uses or provides. */
+  void requireOverlookedJdkServices() {
+    Set<String> services = new TreeSet<>(uses);
+    services.addAll(provides.keySet());
+    for (String service : services) {
+      Module owner = Jdk.ownerOf(Classes.packageOf(service));
+      if (owner != null && ResolverRules.overlooksTransitive(owner)) {
+        require(owner.getName());
+      }
+    }
   }
 
   void require(String module) {

@@ -51,12 +51,16 @@ final class GraphChecks {
   }
 
   private void reportCycle(List<String> cycle) {
-    problems
-        .error(
-            Objects.requireNonNull(loader.module(cycle.get(0))).place,
-            "modules require each other in a cycle")
-        .with("cycle", String.join(" -> ", cycle))
-        .fix("remove one of these requires, or list the jars in \"classpath\"");
+    // The first module is the one that was asked for, and brings the others.
+    Objects.requireNonNull(loader.module(cycle.get(cycle.size() - 2)))
+        .propose("requires", "-" + cycle.get(0));
+    loader.overrides.mends(
+        problems
+            .error(
+                Objects.requireNonNull(loader.module(cycle.get(0))).place,
+                "modules require each other in a cycle")
+            .with("cycle", String.join(" -> ", cycle))
+            .fix("remove one of these requires, or list the jars in \"classpath\""));
   }
 
   private void checkReads(PlannedModule module, boolean complete) {
@@ -111,7 +115,7 @@ final class GraphChecks {
     candidates.addAll(around.outerModules(loader));
     for (PlannedModule other : candidates) {
       if (other.exportsTo(module).contains(Classes.packageOf(service))
-          && !requires(other, module, new HashSet<>())) {
+          && !ModuleGraph.requires(other, module, new HashSet<>())) {
         module.propose("requires", other.name());
         return;
       }
@@ -122,13 +126,6 @@ final class GraphChecks {
     if (module.descriptor.provides().stream().anyMatch(own -> own.service().equals(service))) {
       module.propose("provides", "-" + service);
     }
-  }
-
-  private static boolean requires(PlannedModule from, PlannedModule to, Set<PlannedModule> seen) {
-    return from == to
-        || (!from.descriptor.isAutomatic()
-            && seen.add(from)
-            && from.reads.stream().anyMatch(read -> requires(read, to, seen)));
   }
 
   private void checkPackages(PlannedModule module) {

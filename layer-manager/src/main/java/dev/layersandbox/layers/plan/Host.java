@@ -1,6 +1,7 @@
 package dev.layersandbox.layers.plan;
 
 import dev.layersandbox.layers.jvm.Jdk;
+import dev.layersandbox.layers.jvm.ResolverRules;
 import dev.layersandbox.repository.Artifact;
 import dev.layersandbox.repository.ArtifactSource;
 import java.lang.module.ModuleDescriptor.Requires;
@@ -97,9 +98,7 @@ public final class Host {
       bootModules.put(module.getName(), planned);
       for (Requires requires : module.getDescriptor().requires()) {
         PlannedModule required =
-            requires.modifiers().contains(Requires.Modifier.TRANSITIVE)
-                ? module(requires.name())
-                : null;
+            ResolverRules.isTransitive(requires) ? module(requires.name()) : null;
         if (required != null) {
           planned.implied.add(required);
         }

@@ -5,6 +5,7 @@ import dev.layersandbox.layers.spec.Problems;
 import java.lang.module.ModuleDescriptor;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -49,6 +50,7 @@ final class LoaderModules {
         AutomaticModules.repair(module, problems);
       } else {
         module.packages.forEach(name -> owners.putIfAbsent(name, module));
+        module.requireOverlookedJdkServices();
       }
     }
     chooseOwners();
@@ -111,6 +113,7 @@ final class LoaderModules {
     }
     automatic.addAll(drafts.values());
     automatic.removeIf(module -> !module.isAutomatic());
+    InheritedPackages.settle(loader, drafts, automatic, problems);
     for (Draft module : automatic) {
       for (String packageName : new ArrayList<>(module.packages)) {
         if (owners.putIfAbsent(packageName, module) != null) {
@@ -181,6 +184,7 @@ final class LoaderModules {
   void addReads(Surroundings around) {
     continuations.forEach(
         (name, others) -> others.forEach(other -> module(name).continuations.add(module(other))));
+    loader.modules().forEach(this::closeCycles);
     for (PlannedModule reader : loader.modules()) {
       List<PlannedModule> more = new ArrayList<>(reader.continuations);
       reader.reads.forEach(read -> more.addAll(read.continuations));
@@ -190,6 +194,18 @@ final class LoaderModules {
       }
       more.removeIf(other -> other == reader);
       reader.reads.addAll(more);
+    }
+  }
+
+  /** A {@code requires} that was removed to break a cycle is still needed to link. */
+  private void closeCycles(PlannedModule reader) {
+    ModuleOverride override = loader.overrides.of(reader.artifact());
+    for (String item : override == null ? List.<String>of() : override.items("requires")) {
+      PlannedModule removed = item.startsWith("-") ? loader.module(item.substring(1)) : null;
+      if (removed != null && ModuleGraph.requires(removed, reader, new HashSet<>())) {
+        reader.reads.add(removed);
+        ModuleGraph.addImplied(reader);
+      }
     }
   }
 

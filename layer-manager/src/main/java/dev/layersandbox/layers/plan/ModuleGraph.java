@@ -95,7 +95,7 @@ final class ModuleGraph {
     }
   }
 
-  private static void addImplied(PlannedModule module) {
+  static void addImplied(PlannedModule module) {
     Deque<PlannedModule> pending = new ArrayDeque<>(module.reads);
     while (!pending.isEmpty()) {
       for (PlannedModule implied : pending.remove().implied) {
@@ -104,6 +104,14 @@ final class ModuleGraph {
         }
       }
     }
+  }
+
+  /** Whether a chain of {@code requires} leads from one module to another. */
+  static boolean requires(PlannedModule from, PlannedModule to, Set<PlannedModule> seen) {
+    return from == to
+        || (!from.descriptor.isAutomatic()
+            && seen.add(from)
+            && from.reads.stream().anyMatch(read -> requires(read, to, seen)));
   }
 
   /** Returns the types that a module uses or provides. */

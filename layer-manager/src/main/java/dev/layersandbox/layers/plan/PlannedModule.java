@@ -66,13 +66,20 @@ public final class PlannedModule {
 
   /** Returns the packages that {@code reader} may use if it reads this module. */
   Set<String> exportsTo(PlannedModule reader) {
+    return exports(loader == reader.loader ? reader.name() : "");
+  }
+
+  Set<String> exportsToAll() {
+    return exports("");
+  }
+
+  private Set<String> exports(String target) {
     if (descriptor.isAutomatic()) {
       return descriptor.packages();
     }
     Set<String> packages = new LinkedHashSet<>();
     for (ModuleDescriptor.Exports exports : descriptor.exports()) {
-      if (!exports.isQualified()
-          || (loader == reader.loader && exports.targets().contains(reader.name()))) {
+      if (!exports.isQualified() || exports.targets().contains(target)) {
         packages.add(exports.source());
       }
     }

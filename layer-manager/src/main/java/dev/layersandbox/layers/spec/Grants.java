@@ -30,7 +30,8 @@ public final class Grants {
   private final Map<Right, List<Placed>> denied;
 
   private Grants(Builder builder) {
-    all = builder.all;
+    // A file cannot deny anything under "all", so the grants must be learned instead.
+    all = builder.all && (!builder.learning || builder.denied.isEmpty());
     library = builder.library;
     learning = builder.learning;
     allowed = copy(builder.allowed);

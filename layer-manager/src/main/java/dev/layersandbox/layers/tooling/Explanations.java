@@ -21,6 +21,10 @@ final class Explanations {
       Pattern.compile("(\\S+): module (\\S+) does not declare `uses`");
   private static final Pattern CLOSED_PACKAGE =
       Pattern.compile("module (\\S+) does not \"(?:opens|exports) (\\S+)\" to ");
+  private static final Pattern UNREAD_MODULE =
+      Pattern.compile("because module (\\S+) does not read module (\\S+)");
+  private static final Pattern UNEXPORTED_PACKAGE =
+      Pattern.compile("because module (\\S+) does not export (\\S+) to ");
 
   private final Plan plan;
   private final Set<String> texts = new LinkedHashSet<>();
@@ -49,6 +53,14 @@ final class Explanations {
       Matcher closed = CLOSED_PACKAGE.matcher(String.valueOf(thrown.getMessage()));
       if (closed.find()) {
         override(closed.group(1), "does not open ", "opens", closed.group(2));
+      }
+    } else if (thrown instanceof IllegalAccessError || thrown instanceof IllegalAccessException) {
+      Matcher unread = UNREAD_MODULE.matcher(String.valueOf(thrown.getMessage()));
+      Matcher unexported = UNEXPORTED_PACKAGE.matcher(String.valueOf(thrown.getMessage()));
+      if (unread.find()) {
+        override(unread.group(1), "does not require ", "requires", unread.group(2));
+      } else if (unexported.find()) {
+        override(unexported.group(1), "does not export ", "exports", unexported.group(2));
       }
     }
   }

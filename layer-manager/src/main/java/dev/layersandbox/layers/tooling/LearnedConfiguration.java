@@ -105,7 +105,7 @@ final class LearnedConfiguration {
     // A main layer has no caller to borrow from.
     Map<String, Object> policy = policy(stated, learned, definition.main == null);
     if (stated.all || !stated.library || !policy.isEmpty() || definition.main != null) {
-      json.put("policy", stated.all ? "all" : policy);
+      json.put("policy", stated.isUnlimited() ? "all" : policy);
     }
     return json;
   }

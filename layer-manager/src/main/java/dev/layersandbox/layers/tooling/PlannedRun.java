@@ -1,5 +1,6 @@
 package dev.layersandbox.layers.tooling;
 
+import dev.layersandbox.layers.plan.HiddenPackages;
 import dev.layersandbox.layers.plan.Host;
 import dev.layersandbox.layers.plan.LayerPlan;
 import dev.layersandbox.layers.plan.Plan;
@@ -86,16 +87,19 @@ public final class PlannedRun {
     return plan.problems.warnings();
   }
 
+  private List<String> notes() {
+    HiddenPackages.note(plan);
+    return plan.problems.notes();
+  }
+
   public String findingsAsText() {
     List<String> lines = new ArrayList<>(errors());
     lines.addAll(warnings());
-    lines.addAll(plan.problems.notes());
+    List<String> notes = notes();
+    lines.addAll(notes);
     lines.add(
         String.join(
-            ", ",
-            count(errors(), "error"),
-            count(warnings(), "warning"),
-            count(plan.problems.notes(), "note")));
+            ", ", count(errors(), "error"), count(warnings(), "warning"), count(notes, "note")));
     return String.join("\n", lines) + "\n";
   }
 
@@ -107,7 +111,7 @@ public final class PlannedRun {
     Map<String, Object> findings = new LinkedHashMap<>();
     findings.put("errors", errors());
     findings.put("warnings", warnings());
-    findings.put("notes", plan.problems.notes());
+    findings.put("notes", notes());
     return JsonOutput.pretty(findings);
   }
 }
