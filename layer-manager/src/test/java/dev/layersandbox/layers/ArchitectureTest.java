@@ -35,10 +35,11 @@ class ArchitectureTest {
               "runtime", List.of("spec", "jvm", "policy", "plan", "loader", "pins", "retire")),
           Map.entry("graph", List.of("spec", "jvm", "plan")),
           Map.entry("compare", List.of("spec", "jvm", "policy", "plan", "loader", "runtime")),
+          Map.entry("trace", List.of("spec", "policy", "loader")),
           Map.entry(
               "tooling",
               List.of(
-                  "graph", "spec", "jvm", "policy", "plan", "loader", "runtime", "retire",
+                  "trace", "graph", "spec", "jvm", "policy", "plan", "loader", "runtime", "retire",
                   "compare")));
   private static final JavaClasses MAIN =
       new ClassFileImporter()

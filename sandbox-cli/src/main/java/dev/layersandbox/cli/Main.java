@@ -17,6 +17,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
     description = "Runs Java modules and ordinary jars in isolated layers.",
     subcommands = {
       RunCommand.class,
+      TraceCommand.class,
       CheckCommand.class,
       GraphCommand.class,
       LockCommand.class,
@@ -48,22 +49,24 @@ public final class Main {
 
   /** Does a command and exits, or returns the main method of a run with its arguments bound. */
   public static MethodHandle start(String[] args) {
-    if (args.length == 0 || !args[0].equals("run")) {
+    if (args.length == 0 || !(args[0].equals("run") || args[0].equals("trace"))) {
       System.exit(execute(args));
     }
+    boolean tracing = args[0].equals("trace");
+    List<String> words = List.of(args).subList(1, args.length);
     Application application;
     try {
-      application = RunCommand.prepare(List.of(args).subList(1, args.length));
+      application = tracing ? TraceCommand.prepare(words) : RunCommand.prepare(words);
     } catch (ParameterException e) {
       explain(e);
-      throw couldNotStart();
+      throw couldNotStart(tracing);
     } catch (LayerException | RepositoryException e) {
       System.err.println(e.getMessage());
-      throw couldNotStart();
+      throw couldNotStart(tracing);
     } catch (RuntimeException | LinkageError bug) {
       // Status 1 would pass for the application's own.
       bug.printStackTrace();
-      throw couldNotStart();
+      throw couldNotStart(tracing);
     }
     running = application;
     return application.initialise();
@@ -76,8 +79,8 @@ public final class Main {
     }
   }
 
-  private static AssertionError couldNotStart() {
-    System.exit(COULD_NOT_START);
+  private static AssertionError couldNotStart(boolean tracing) {
+    System.exit(tracing ? FAILED : COULD_NOT_START);
     return new AssertionError("The JVM has exited");
   }
 
@@ -113,7 +116,8 @@ public final class Main {
           "  did you mean  " + ((UnmatchedArgumentException) e).getSuggestions().get(0) + "?");
     }
     String command = e.getCommandLine().getCommandSpec().qualifiedName();
-    System.err.println("  see  " + (command.equals("run") ? "sandbox run" : command) + " --help");
+    System.err.println(
+        "  see  " + (command.startsWith("sandbox") ? command : "sandbox " + command) + " --help");
   }
 
   static final class BuildVersion implements CommandLine.IVersionProvider {

@@ -53,31 +53,34 @@ final class RunCommand {
   /** Does not return if help was asked for, or if a second JVM ran the application. */
   static Application prepare(List<String> given) {
     RunCommand command = new RunCommand();
-    CommandLine parser =
-        new CommandLine(command)
-            .setExpandAtFiles(false)
-            .setPosixClusteredShortOptionsAllowed(false);
-    PolicyFlags.addTo(parser.getCommandSpec());
-    RunArguments arguments = new RunArguments(given, parser);
-    parser.parseArgs(arguments.options.toArray(new String[0]));
-    if (command.help) {
-      parser.usage(System.out);
-      System.exit(0);
-    }
+    CommandLine parser = new CommandLine(command);
+    RunArguments arguments = command.parse(given, parser);
     RunRequest request = command.request(arguments, parser.getParseResult());
-
-    for (Path file : Installation.files()) {
-      request.input(file);
-    }
     Launch launch = new Launch(request, Installation.repositories(), System.err::println);
     SecondJvm.runIfNeeded(arguments, launch);
     arguments.files.forEach(request::input);
     return new Application(launch, arguments.rest);
   }
 
-  private RunRequest request(RunArguments arguments, ParseResult parsed) {
+  /** The parser is this command's, or that of one which has it as a mixin. */
+  RunArguments parse(List<String> given, CommandLine parser) {
+    parser.setExpandAtFiles(false).setPosixClusteredShortOptionsAllowed(false);
+    PolicyFlags.addTo(parser.getCommandSpec());
+    RunArguments arguments = new RunArguments(given, parser);
+    parser.parseArgs(arguments.options.toArray(new String[0]));
+    if (help) {
+      parser.usage(System.out);
+      System.exit(0);
+    }
+    return arguments;
+  }
+
+  RunRequest request(RunArguments arguments, ParseResult parsed) {
     RunRequest request = selection.flags(parsed);
     arguments.properties.forEach(request::property);
+    for (Path file : Installation.files()) {
+      request.input(file);
+    }
     if (learnedFile != null) {
       request.learn(learnedFile);
     }

@@ -53,6 +53,16 @@ final class SecondJvm {
     if (isThisOne(arguments.files)) {
       return;
     }
+    List<String> options = options(arguments, launch);
+    if (!options.isEmpty()) {
+      List<String> words = new ArrayList<>(List.of("run"));
+      words.addAll(arguments.forSecondJvm);
+      System.exit(run(options, arguments.files, words));
+    }
+  }
+
+  /** Returns the options that a run needs and this JVM lacks. */
+  static List<String> options(RunArguments arguments, Launch launch) {
     List<String> options = new ArrayList<>(arguments.jvmOptions);
     for (Map.Entry<String, String> property : launch.properties().entrySet()) {
       for (String prefix : READ_AT_START) {
@@ -63,14 +73,10 @@ final class SecondJvm {
       }
     }
     options.addAll(launch.missingJvmOptions());
-    if (!options.isEmpty()) {
-      List<String> words = new ArrayList<>(List.of("run"));
-      words.addAll(arguments.forSecondJvm);
-      System.exit(run(options, arguments.files, words));
-    }
+    return options;
   }
 
-  /** The same for any other command, whose words are repeated as they are. */
+  /** For a command other than {@code run}, whose words are repeated as they are. */
   static void runIfNeeded(List<String> options, List<String> words) {
     if (!isThisOne(new ArrayList<>()) && !options.isEmpty()) {
       System.exit(run(options, List.of(), words));
@@ -78,7 +84,7 @@ final class SecondJvm {
   }
 
   /** If this is the second JVM, adds the argument files of the first and ties itself to it. */
-  private static boolean isThisOne(List<Path> argumentFiles) {
+  static boolean isThisOne(List<Path> argumentFiles) {
     String marked = System.clearProperty(MARK);
     if (marked == null) {
       return false;
@@ -96,7 +102,8 @@ final class SecondJvm {
     first.onExit().thenRun(() -> Runtime.getRuntime().halt(KILLED));
   }
 
-  private static int run(List<String> options, List<Path> argumentFiles, List<String> words) {
+  static ProcessBuilder builder(
+      List<String> options, List<Path> argumentFiles, List<String> words) {
     List<String> command = new ArrayList<>();
     command.add(Paths.get(System.getProperty("java.home"), "bin", "java").toString());
     command.addAll(ManagementFactory.getRuntimeMXBean().getInputArguments());
@@ -108,8 +115,12 @@ final class SecondJvm {
             + argumentFiles.stream().map(Path::toString).collect(Collectors.joining("\n")));
     command.addAll(List.of("-jar", System.getProperty("java.class.path")));
     command.addAll(words);
+    return new ProcessBuilder(command).inheritIO();
+  }
+
+  private static int run(List<String> options, List<Path> argumentFiles, List<String> words) {
     try {
-      Process jvm = new ProcessBuilder(command).inheritIO().start();
+      Process jvm = builder(options, argumentFiles, words).start();
       // A signal that ends this JVM ends the application too, which gets to run its own hooks.
       Runtime.getRuntime()
           .addShutdownHook(

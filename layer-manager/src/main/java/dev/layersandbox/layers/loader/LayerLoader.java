@@ -85,56 +85,16 @@ final class LayerLoader extends DefiningLoader {
 
   @Override
   protected Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {
-    Class<?> type = search(name);
-    for (int i = -1; type == null && i < upstream.size(); i++) {
-      (i < 0 ? this : upstream.get(i)).faults.classNotFound(name);
-    }
-    // Agents, such as a mocking library's, add classes to the bootstrap loader.
-    return type != null ? type : fromOutside(name, null);
-  }
-
-  private static Class<?> fromOutside(String name, @Nullable ClassLoader loader)
-      throws ClassNotFoundException {
-    try {
-      return Class.forName(name, false, loader);
-    } catch (ClassNotFoundException e) {
-      // The bootstrap loader spells the name with slashes, and libraries compare the message.
-      throw loader == null ? new ClassNotFoundException(name) : e;
-    }
+    return Objects.requireNonNull(Loading.of(name).answer(this, Loading.LOAD));
   }
 
   @Nullable Class<?> search(String name) throws ClassNotFoundException {
-    if (name.indexOf('/') >= 0 || name.startsWith("[")) {
-      throw new ClassNotFoundException(name);
-    }
-    Class<?> type = findLoadedClass(name);
-    if (type != null) {
-      return type;
-    }
-    return new Loading(name).from(this);
+    return Loading.of(name).answer(this, Loading.SEARCH);
   }
 
-  private static final class Loading extends ClassSearch<Class<?>> {
-    Loading(String name) {
-      super(name);
-    }
-
-    @Override
-    Class<?> inOuter(Module owner) throws ClassNotFoundException {
-      return fromOutside(name, owner.getClassLoader());
-    }
-
-    @Override
-    @Nullable Class<?> asking(LayerLoader loader) {
-      Class<?> loaded = loader.findLoadedClass(name);
-      return loaded != null && loaded.getClassLoader() == loader ? loaded : null;
-    }
-
-    @Override
-    @Nullable Class<?> inArchive(LayerLoader loader, Artifact artifact, Home home)
-        throws ClassNotFoundException {
-      return loader.define(name, packageName, loader.archive(artifact), home);
-    }
+  /** Returns the class that the JVM has on record for this loader, whoever defined it. */
+  @Nullable Class<?> loaded(String name) {
+    return findLoadedClass(name);
   }
 
   /** Returns the JDK's or the host's module, if the package can come from nowhere else. */
@@ -159,12 +119,7 @@ final class LayerLoader extends DefiningLoader {
 
   @Override
   protected Class<?> findClass(String name) throws ClassNotFoundException {
-    Loading loading = new Loading(name);
-    // A parent-first loader must not define what its parents have, whoever asks.
-    Class<?> type =
-        outerOwner(loading.packageName) != null
-            ? null
-            : searchOrder.get(0) == this ? loading.in(this) : loading.from(this);
+    Class<?> type = Loading.of(name).answer(this, Loading.FIND);
     if (type == null) {
       throw new ClassNotFoundException(name);
     }

@@ -2,6 +2,7 @@ package dev.layersandbox.layers.tooling;
 
 import dev.layersandbox.layers.jvm.JvmAccess;
 import dev.layersandbox.layers.plan.Host;
+import dev.layersandbox.layers.plan.LayerPlan;
 import dev.layersandbox.layers.plan.Plan;
 import dev.layersandbox.layers.policy.Enforcement;
 import dev.layersandbox.layers.policy.Observations;
@@ -118,6 +119,16 @@ public final class Launch {
     }
     MainLayer.install(layers, plan, layer, arguments);
     return main;
+  }
+
+  /** Empty if the plan has errors that leave it unknown. */
+  String mainClass() {
+    for (LayerPlan layer : plan.layers) {
+      if (layer.name().equals(mainLayer)) {
+        return layer.mainClass();
+      }
+    }
+    return "";
   }
 
   private RunningLayer mainLayer() {

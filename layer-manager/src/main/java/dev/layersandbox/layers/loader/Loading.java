@@ -1,0 +1,86 @@
+package dev.layersandbox.layers.loader;
+
+import dev.layersandbox.repository.Artifact;
+import org.jspecify.annotations.Nullable;
+
+/** The search that defines what it finds. */
+class Loading extends ClassSearch<Class<?>> {
+  /** The request of {@code loadClass}, which ends in a class or an exception. */
+  static final int LOAD = 0;
+
+  /** The same, but with no last resort and no warning about what is missing. */
+  static final int SEARCH = 1;
+
+  /** The request of {@code findClass}. */
+  static final int FIND = 2;
+
+  static volatile @Nullable SearchLog log;
+
+  Loading(String name) {
+    super(name);
+  }
+
+  static Loading of(String name) {
+    SearchLog tracing = log;
+    return tracing == null ? new Loading(name) : tracing.loading(name);
+  }
+
+  @Nullable Class<?> answer(LayerLoader start, int request) throws ClassNotFoundException {
+    if (request == FIND) {
+      // A parent-first loader must not define what its parents have, whoever asks.
+      return start.outerOwner(packageName) != null
+          ? null
+          : start.searchOrder.get(0) == start ? in(start) : from(start);
+    }
+    if (name.indexOf('/') >= 0 || name.startsWith("[")) {
+      throw new ClassNotFoundException(name);
+    }
+    Class<?> type = alreadyLoaded(start);
+    if (type == null) {
+      type = from(start);
+    }
+    if (type != null || request == SEARCH) {
+      return type;
+    }
+    start.faults.classNotFound(name);
+    for (LayerLoader loader : start.upstream) {
+      loader.faults.classNotFound(name);
+    }
+    return inBootstrap();
+  }
+
+  @Nullable Class<?> alreadyLoaded(LayerLoader loader) {
+    return loader.loaded(name);
+  }
+
+  /** Agents, such as a mocking library's, add classes to the bootstrap loader. */
+  Class<?> inBootstrap() throws ClassNotFoundException {
+    return fromOutside(null);
+  }
+
+  @Override
+  Class<?> inOuter(Module owner) throws ClassNotFoundException {
+    return fromOutside(owner.getClassLoader());
+  }
+
+  private Class<?> fromOutside(@Nullable ClassLoader loader) throws ClassNotFoundException {
+    try {
+      return Class.forName(name, false, loader);
+    } catch (ClassNotFoundException e) {
+      // The bootstrap loader spells the name with slashes, and libraries compare the message.
+      throw loader == null ? new ClassNotFoundException(name) : e;
+    }
+  }
+
+  @Override
+  @Nullable Class<?> asking(LayerLoader loader) {
+    Class<?> loaded = loader.loaded(name);
+    return loaded != null && loaded.getClassLoader() == loader ? loaded : null;
+  }
+
+  @Override
+  @Nullable Class<?> inArchive(LayerLoader loader, Artifact artifact, DefiningLoader.Home home)
+      throws ClassNotFoundException {
+    return loader.define(name, packageName, loader.archive(artifact), home);
+  }
+}

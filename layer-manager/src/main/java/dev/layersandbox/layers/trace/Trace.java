@@ -1,0 +1,128 @@
+package dev.layersandbox.layers.trace;
+
+import dev.layersandbox.layers.spec.JsonOutput;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** What the two logs of a run say together. */
+public final class Trace {
+  final Searches searches;
+  final Lifecycles lifecycles;
+  final List<Event> events;
+  final int programStatus;
+  private final long leftOut;
+  private final int forged;
+
+  /** The logs are those of the JDK that runs this code. With no pattern, follows the main class. */
+  public Trace(LogFiles logs, ClassPatterns patterns, int programStatus) throws IOException {
+    this.programStatus = programStatus;
+    Timeline timeline = new Timeline();
+    searches = new Searches(patterns, timeline);
+    searches.read(logs.searches);
+    lifecycles = new Lifecycles(searches, timeline);
+    forged = searches.totals.isEmpty() ? 0 : JvmLog.read(logs.jvm, logs.bare, lifecycles::take);
+    events = timeline.inOrder();
+    leftOut = timeline.leftOut();
+  }
+
+  /** Whether the run came as far as asking a loader for a class. */
+  public boolean hasSearches() {
+    return !searches.totals.isEmpty();
+  }
+
+  public boolean programStarted() {
+    return searches.programStarted;
+  }
+
+  public boolean missesAClass() {
+    return !searches.patterns.neverAskedFor().isEmpty();
+  }
+
+  /** What this trace cannot show. */
+  List<String> limits() {
+    List<String> limits = new ArrayList<>();
+    limits.add(
+        "Linking shows as its first part, verification. Preparation, the end of linking and the"
+            + " end of initialisation have no record.");
+    limits.add(
+        "Resolution shows once for each pair of classes, and not for single fields and methods.");
+    if (events.stream()
+        .anyMatch(event -> event.fromJvm && event.loader.get().equals("bootstrap"))) {
+      limits.add(
+          "The JVM does not verify the bootstrap loader's classes, and those in its shared archive"
+              + " may have been resolved beforehand.");
+    }
+    limits.add(
+        lifecycles.unloadedAny
+            ? "Unloading shows only where a garbage collection found the loader unreachable."
+            : "No class was unloaded: that takes a garbage collection that finds its loader unreachable.");
+    if (!lifecycles.loaders.others.isEmpty()) {
+      limits.add(
+          "Loaders that the program made are known only from the JVM's log, which has neither"
+              + " their names nor their searches and times.");
+    }
+    if (!lifecycles.ambiguous.isEmpty()) {
+      limits.add(
+          "Verification and resolution are recorded by class name alone, so some lines name several"
+              + " loaders for "
+              + String.join(", ", lifecycles.ambiguous)
+              + ".");
+    }
+    if (forged > 0) {
+      limits.add("Text in the program's own names imitated the JVM's log, and was ignored.");
+    }
+    if (leftOut > 0) {
+      limits.add("The last " + leftOut + " events are left out. Choose fewer classes.");
+    }
+    return limits;
+  }
+
+  public String asText() {
+    return new TraceText(this).toString();
+  }
+
+  public String asJson() {
+    List<Object> timeline = new ArrayList<>();
+    for (Event event : events) {
+      Map<String, Object> json = new LinkedHashMap<>();
+      json.put("nanos", event.time - searches.origin);
+      json.put("thread", event.thread.get());
+      json.put("class", event.className);
+      json.put("loader", event.loader.get());
+      json.put("step", event.step);
+      json.put("detail", event.detail);
+      json.put("source", event.fromJvm ? "jvm" : "loader");
+      timeline.add(json);
+    }
+    List<Object> loaders = new ArrayList<>();
+    searches.totals.forEach(
+        (name, totals) -> {
+          Map<String, Object> json = loader(name, totals.found.size());
+          json.put("requests", totals.requests);
+          json.put("delegatingNanos", totals.delegatingNanos);
+          json.put("findingNanos", totals.findingNanos);
+          loaders.add(json);
+        });
+    lifecycles.loaders.others.forEach(other -> loaders.add(loader(other.name, other.classes)));
+    Map<String, Object> json = new LinkedHashMap<>();
+    json.put("jdk", Runtime.version().toString());
+    json.put("started", programStarted());
+    json.put("exitStatus", programStatus);
+    json.put("classes", searches.patterns.all);
+    json.put("neverAskedFor", searches.patterns.neverAskedFor());
+    json.put("events", timeline);
+    json.put("loaders", loaders);
+    json.put("limits", limits());
+    return JsonOutput.pretty(json);
+  }
+
+  private static Map<String, Object> loader(String name, int found) {
+    Map<String, Object> json = new LinkedHashMap<>();
+    json.put("name", name);
+    json.put("classesFound", found);
+    return json;
+  }
+}

@@ -1,0 +1,115 @@
+package dev.layersandbox.cli;
+
+import dev.layersandbox.layers.LayerException;
+import dev.layersandbox.layers.tooling.Launch;
+import dev.layersandbox.layers.tooling.RunRequest;
+import dev.layersandbox.layers.tooling.TracedRun;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Path;
+import java.nio.file.Paths;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** {@code sandbox trace}, both in the JVM that reports and in the one that runs the program. */
+@Command(
+    name = "trace",
+    header = "Run an application, then show how its classes were found, loaded and initialised.",
+    customSynopsis = "sandbox trace [--class PATTERN]... [--json] [--output FILE] <as for run>",
+    sortOptions = false,
+    footer = {
+      "",
+      "Also takes all else that run takes: see sandbox run --help.",
+      "Exits with 1 if the application failed or a chosen class was never asked for,",
+      "and with 2 if there is no trace or the application could not be started."
+    })
+final class TraceCommand {
+  /** Set in the second JVM, to the directory of the logs. */
+  private static final String LOGS = "dev.layersandbox.trace";
+
+  @Option(
+      names = "--class",
+      paramLabel = "PATTERN",
+      description = "A class to follow, such as com.x.Main or com.x.*. Default: the main class.")
+  List<String> patterns = new ArrayList<>();
+
+  @Option(
+      names = "--json",
+      description = "Report in JSON. Without --output the application's output goes to stderr.")
+  boolean json;
+
+  @Option(names = "--output", paramLabel = "FILE", description = "Report here, not to stderr.")
+  @Nullable Path output;
+
+  @Mixin RunCommand run = new RunCommand();
+
+  /** Returns only in the second JVM. */
+  static Application prepare(List<String> given) {
+    TraceCommand command = new TraceCommand();
+    CommandLine parser = new CommandLine(command);
+    RunArguments arguments = command.run.parse(given, parser);
+    RunRequest request = command.run.request(arguments, parser.getParseResult());
+    Launch launch = new Launch(request, Installation.repositories(), System.err::println);
+    if (!SecondJvm.isThisOne(arguments.files)) {
+      System.exit(command.trace(arguments, launch));
+    }
+    Path logs = Paths.get(System.clearProperty(LOGS));
+    arguments.files.forEach(request::input);
+    request.input(logs);
+    if (command.output != null) {
+      request.input(command.output);
+    }
+    return TracedRun.record(launch, logs, () -> new Application(launch, arguments.rest));
+  }
+
+  private int trace(RunArguments arguments, Launch launch) {
+    CompletableFuture<Void> reported = new CompletableFuture<>();
+    try (TracedRun traced = new TracedRun(patterns, output)) {
+      List<String> options = SecondJvm.options(arguments, launch);
+      options.addAll(traced.jvmOptions());
+      options.add("-D" + LOGS + "=" + traced.directory());
+      List<String> words = new ArrayList<>(List.of("trace"));
+      words.addAll(arguments.forSecondJvm);
+      ProcessBuilder builder = SecondJvm.builder(options, arguments.files, words);
+      boolean reportOnStdout = json && output == null;
+      if (reportOnStdout) {
+        builder.redirectOutput(ProcessBuilder.Redirect.PIPE).redirectErrorStream(true);
+      }
+      Process jvm = builder.start();
+      // A signal ends the application, as under run, and the report is still made.
+      Runtime.getRuntime()
+          .addShutdownHook(
+              new Thread(
+                  () -> {
+                    jvm.toHandle().destroy();
+                    reported.join();
+                  }));
+      if (reportOnStdout) {
+        passOutputToStderr(jvm);
+      }
+      return traced.report(jvm.waitFor(), json, reportOnStdout ? System.out : System.err);
+    } catch (IOException | InterruptedException e) {
+      throw new LayerException("the application cannot be traced (" + e + ")");
+    } finally {
+      reported.complete(null);
+    }
+  }
+
+  /** Never blocks in a read, since a process that the application left behind may hold the pipe. */
+  private static void passOutputToStderr(Process jvm) throws IOException, InterruptedException {
+    InputStream pipe = jvm.getInputStream();
+    for (boolean ended = false; !ended; ) {
+      ended = jvm.waitFor(pipe.available() > 0 ? 0 : 10, TimeUnit.MILLISECONDS);
+      byte[] waiting = new byte[pipe.available()];
+      System.err.write(waiting, 0, pipe.readNBytes(waiting, 0, waiting.length));
+      System.err.flush();
+    }
+  }
+}
