@@ -18,6 +18,7 @@
     <module>json-greeter</module>
     <module>plugin-server</module>
     <module>sources</module>
+    <module>class-loading</module>
   </modules>
 
   <properties>

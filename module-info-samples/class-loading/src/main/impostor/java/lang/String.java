@@ -1,0 +1,5 @@
+package java.lang;
+
+public final class String {
+  public static void impostor() {}
+}

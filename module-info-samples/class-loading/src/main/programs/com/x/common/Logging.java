@@ -1,0 +1,4 @@
+package com.x.common;
+
+/** A library for the container and for every application. */
+public class Logging {}

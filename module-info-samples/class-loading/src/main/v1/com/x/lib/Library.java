@@ -1,0 +1,8 @@
+package com.x.lib;
+
+public class Library {
+  @Override
+  public String toString() {
+    return "version 1";
+  }
+}
