@@ -33,7 +33,7 @@ class ArchitectureTest {
           Map.entry("retire", List.of("jvm", "policy")),
           Map.entry(
               "runtime", List.of("spec", "jvm", "policy", "plan", "loader", "pins", "retire")),
-          Map.entry("graph", List.of("spec", "jvm", "plan")),
+          Map.entry("graph", List.of("spec", "jvm", "plan", "compare")),
           Map.entry("compare", List.of("spec", "jvm", "policy", "plan", "loader", "runtime")),
           Map.entry("trace", List.of("spec", "policy", "loader")),
           Map.entry(

@@ -4,13 +4,17 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.layersandbox.layers.tooling.Graph;
 import dev.layersandbox.layers.tooling.PlannedRun;
+import dev.layersandbox.layers.tooling.RunRequest;
 import java.io.IOException;
+import java.util.Set;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ParseResult;
 
 /** {@code sandbox graph}. */
 @Command(
@@ -42,6 +46,9 @@ final class GraphCommand implements Callable<Integer> {
       throw new ParameterException(
           selection.command.commandLine(), "Give only one of --format and --json");
     }
+    if (selection.configuration != null && !addsToALayer()) {
+      selection.layer = RunRequest.anyLayerOf(selection.configuration);
+    }
     String chosen = json ? "json" : format == null ? "text" : format;
     String graph =
         Graph.draw(new PlannedRun(selection.request(), Installation.repositories()), chosen);
@@ -52,5 +59,13 @@ final class GraphCommand implements Callable<Integer> {
       System.out.write(graph.getBytes(UTF_8));
     }
     return 0;
+  }
+
+  private boolean addsToALayer() {
+    ParseResult parsed = selection.command.commandLine().getParseResult();
+    return !parsed.matchedPositionals().isEmpty()
+        || !parsed.matchedOptions().stream()
+            .map(OptionSpec::longestName)
+            .allMatch(Set.of("--config", "--repository", "--format", "--json")::contains);
   }
 }

@@ -1,5 +1,5 @@
 /**
- * Draws a plan's layers, loaders and modules: as a text tree, DOT, Mermaid, JSON and HTML. May use
- * {@code spec}, {@code jvm} and {@code plan}.
+ * Draws a plan as a text tree, DOT, Mermaid or JSON, and a comparison as a web page. May use {@code
+ * spec}, {@code jvm}, {@code plan} and {@code compare}.
  */
 package dev.layersandbox.layers.graph;

@@ -1,34 +1,39 @@
 package dev.layersandbox.layers.spec;
 
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
-
 /** Keeps names from files and jars from steering a terminal or reordering the text around them. */
 public final class Printable {
-  private static final Pattern STEERING =
-      Pattern.compile("[\\p{Cc}\\p{Cf}\\p{Cs}\\p{Zl}\\p{Zp}\\x{FFFE}\\x{FFFF}]");
-
   private Printable() {}
 
   /** Spells controls, line breaks and invisible characters as Java and JSON escape them. */
   public static String of(String name) {
-    return STEERING
-        .matcher(name)
-        .replaceAll(found -> Matcher.quoteReplacement(spell(found.group())));
+    return lines(name).replace("\n", spell('\n'));
   }
 
   /** The same, but keeps the line feeds. */
   public static String lines(String text) {
-    String[] lines = text.split("\n", -1);
-    for (int i = 0; i < lines.length; i++) {
-      lines[i] = of(lines[i]);
+    StringBuilder printable = new StringBuilder();
+    for (int character : text.codePoints().toArray()) {
+      for (char unit : Character.toChars(character)) {
+        if (character != '\n' && steers(character)) {
+          printable.append(spell(unit));
+        } else {
+          printable.append(unit);
+        }
+      }
     }
-    return String.join("\n", lines);
+    return printable.toString();
   }
 
-  private static String spell(String character) {
-    StringBuilder escapes = new StringBuilder();
-    character.chars().forEach(unit -> escapes.append(String.format("\\u%04x", unit)));
-    return escapes.toString();
+  private static boolean steers(int character) {
+    int type = Character.getType(character);
+    return type == Character.CONTROL
+        || type == Character.FORMAT
+        || type == Character.SURROGATE
+        || type == Character.LINE_SEPARATOR
+        || type == Character.PARAGRAPH_SEPARATOR;
+  }
+
+  private static String spell(char unit) {
+    return "\\u" + Integer.toHexString(0x10000 | unit).substring(1);
   }
 }

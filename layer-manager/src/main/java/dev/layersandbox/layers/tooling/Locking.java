@@ -30,9 +30,7 @@ public final class Locking {
 
   /** {@code defaults} are searched after the repositories that the flags and the file name. */
   public Locking(Path configuration, List<Path> repositories, List<Repository> defaults) {
-    // No flag adds to a layer, so it does not matter which of several mains is chosen.
-    String anyLayer = ConfigurationFile.read(configuration).layers.keySet().iterator().next();
-    RunRequest request = new RunRequest(configuration, anyLayer);
+    RunRequest request = new RunRequest(configuration, RunRequest.anyLayerOf(configuration));
     repositories.forEach(request::repository);
     request.obeysLock = false;
     run = new PlannedRun(request, defaults);

@@ -72,6 +72,11 @@ public final class RunRequest {
     }
   }
 
+  /** Where no flag adds to a layer and none is run, it does not matter which is chosen. */
+  public static String anyLayerOf(Path configuration) {
+    return ConfigurationFile.read(configuration).layers.keySet().iterator().next();
+  }
+
   private LayerDefinition.Builder choose(Path file, @Nullable String name) {
     if (name != null) {
       LayerDefinition.Builder named = layers.get(name);

@@ -1,0 +1,127 @@
+package dev.layersandbox.layers.graph;
+
+import dev.layersandbox.layers.compare.Finding;
+import dev.layersandbox.layers.compare.Finding.Severity;
+import dev.layersandbox.layers.compare.Finding.Where;
+import dev.layersandbox.layers.compare.JarFindings;
+import dev.layersandbox.repository.Artifact;
+import java.io.IOException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The findings of a comparison by jar, folded, and the marks that lead to them from a graph. */
+final class HtmlFindings {
+  private static final int ROWS = 200;
+  private static final int JARS_UNFOLDED = 5;
+
+  static final class Mark {
+    final Severity severity;
+    final String anchor;
+
+    private Mark(Severity severity, String anchor) {
+      this.severity = severity;
+      this.anchor = anchor;
+    }
+  }
+
+  private final Html html;
+  private final List<JarFindings> jars;
+
+  HtmlFindings(Html html, List<JarFindings> jars) {
+    this.html = html;
+    this.jars = jars;
+  }
+
+  static String word(Severity severity) {
+    return Finding.key(severity).replace('-', ' ');
+  }
+
+  /** Returns the gravest that happens to a jar in one world. */
+  @Nullable Mark mark(Artifact artifact, Where world) {
+    String path = realPath(artifact);
+    for (JarFindings jar : jars) {
+      if (jar.path.equals(path)) {
+        for (Finding finding : jar.findings) {
+          if (finding.where == world || finding.where == Where.BOTH) {
+            return new Mark(finding.severity, anchor(jar));
+          }
+        }
+      }
+    }
+    return null;
+  }
+
+  private static String realPath(Artifact artifact) {
+    try {
+      return artifact.path().toRealPath().toString();
+    } catch (IOException onNoDisk) {
+      return artifact.path().toString();
+    }
+  }
+
+  private String anchor(JarFindings jar) {
+    return "jar-" + (jars.indexOf(jar) + 1);
+  }
+
+  void write() {
+    for (JarFindings jar : jars) {
+      boolean unfolded =
+          jars.indexOf(jar) < JARS_UNFOLDED && jar.severity().compareTo(Severity.DIFFERS) <= 0;
+      html.open(
+          "details", "class", "jar " + Finding.key(jar.severity()), "open", unfolded ? "open" : "");
+      html.open("summary").element("code", jar.jar);
+      for (Severity severity : Severity.values()) {
+        long count = jar.findings.stream().filter(each -> each.severity == severity).count();
+        if (count > 0) {
+          html.element(
+              "span", word(severity) + ": " + count, "class", "tag " + Finding.key(severity));
+        }
+      }
+      // A link to something inside a folded element unfolds it.
+      html.close().open("div", "id", anchor(jar)).element("p", jar.path, "class", "path");
+      jar.alike().forEach(this::alike);
+      html.close().close();
+    }
+  }
+
+  private void alike(List<Finding> findings) {
+    Finding first = findings.get(0);
+    html.open("details", "class", "finding").open("summary");
+    html.element(
+        "span",
+        word(first.severity) + (first.where == Where.BOTH ? "" : " in " + Finding.key(first.where)),
+        "class",
+        "tag " + Finding.key(first.severity));
+    if (!first.error.isEmpty()) {
+      html.element("b", first.error + ":");
+    }
+    html.text(first.summary).open("span", "class", "first");
+    html.element("code", first.subject.split("\n", 2)[0]);
+    html.text(findings.size() == 1 ? "" : "and " + (findings.size() - 1) + " more").close().close();
+    html.open("ul");
+    findings.stream().limit(ROWS).forEach(this::row);
+    if (findings.size() > ROWS) {
+      html.element("li", "and " + (findings.size() - ROWS) + " more, which --json lists");
+    }
+    html.close();
+    if (!first.remedy.isEmpty()) {
+      html.open("p", "class", "fix").element("b", "Fix:").text(first.remedy).close();
+    }
+    html.close();
+  }
+
+  private void row(Finding finding) {
+    html.open("li");
+    if (finding.kind == Finding.Kind.PLAN) {
+      for (String line : finding.subject.split("\n", -1)) {
+        html.element("pre", line);
+      }
+    } else {
+      html.element("code", finding.subject);
+    }
+    if (!finding.caller.isEmpty()) {
+      html.open("span", "class", "caller").text("used by ").element("code", finding.caller).close();
+    }
+    html.close();
+  }
+}
