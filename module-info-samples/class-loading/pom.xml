@@ -19,7 +19,8 @@
     <dependency>
       <groupId>com.h2database</groupId>
       <artifactId>h2</artifactId>
-      <version>2.3.232</version>
+      <!-- The last that runs on JDK 9. -->
+      <version>2.2.224</version>
     </dependency>
   </dependencies>
 

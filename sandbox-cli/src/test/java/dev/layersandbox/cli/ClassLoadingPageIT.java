@@ -60,9 +60,10 @@ class ClassLoadingPageIT {
         .collect(joining());
   }
 
+  /** The width of a column depends on times and paths. */
   private static String lineWithGaps(String line) {
     return Arrays.stream(line.split(Pattern.quote(GAP), -1))
-        .map(Pattern::quote)
+        .map(text -> Pattern.quote(text).replaceAll(" {2,}", "\\\\E +\\\\Q"))
         .collect(joining(".*", "", "\n"));
   }
 }
