@@ -136,6 +136,23 @@ class RepairsIT {
   }
 
   @EachJdk
+  void aMissingRequiresIsReportedThoughTheProgramSwallowsTheError(Jdk jdk) {
+    JarBuilder classes =
+        Programs.main(
+            "try { Class.forName(\"p.Log\"); } catch (LinkageError e) { show(\"swallowed\"); }",
+            "package p; abstract class Log extends java.util.logging.Handler {}");
+    classes
+        .file("module-info.class", JarBuilder.of("module m {}").entries().get("module-info.class"))
+        .writeTo(directory.resolve("swallows.jar"));
+
+    Shell.Result result =
+        new Shell(jdk, directory).allowingAll("-p", "swallows.jar", "-m", "m/p.Main");
+
+    assertThat(result.success()).isEqualTo("swallowed\n");
+    assertThat(result.err()).contains("\"overrides\": {\"m\":{\"requires\":[\"java.logging\"]}}");
+  }
+
+  @EachJdk
   void aModuleReadsWhatTheJdksModulesPassOn(Jdk jdk) {
     Programs.main(
             """

@@ -1,5 +1,6 @@
 package dev.layersandbox.layers.jvm;
 
+import java.lang.module.ModuleDescriptor.Requires;
 import java.lang.module.ModuleFinder;
 import java.lang.module.ResolvedModule;
 import java.net.URI;
@@ -76,5 +77,32 @@ public final class Jdk {
     return (name.startsWith("jdk.") || name.startsWith("java"))
         && !ModuleLayer.boot().findModule(name).isPresent()
         && ModuleFinder.ofSystem().find(name).isPresent();
+  }
+
+  /**
+   * Goes by name. From JDK 12 to 18, the boot layer's descriptors may come from the class-data
+   * archive, whose enum constants are copies.
+   */
+  public static boolean isTransitive(Requires requires) {
+    for (Requires.Modifier modifier : requires.modifiers()) {
+      if (modifier.name().equals("TRANSITIVE")) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /**
+   * Whether those copies make the resolver overlook every {@code requires transitive} of the JDK.
+   */
+  public static boolean overlooksTransitive(Module ofJdk) {
+    for (Requires requires : ofJdk.getDescriptor().requires()) {
+      for (Requires.Modifier modifier : requires.modifiers()) {
+        if (modifier != Requires.Modifier.valueOf(modifier.name())) {
+          return true;
+        }
+      }
+    }
+    return false;
   }
 }

@@ -8,9 +8,14 @@ import java.lang.module.ModuleReference;
 import java.lang.module.ResolutionException;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Pattern;
 
 /** Where the resolvers of JDKs differ, found by trying on first use. */
 public final class ResolverRules {
+  /** How an {@link IllegalAccessError} names a module, and the one that it does not read. */
+  public static final Pattern UNREAD_MODULE =
+      Pattern.compile("because module (\\S+) does not read module (\\S+)");
+
   /**
    * Whether a module may use or provide a type that it cannot see while one of its {@code requires
    * static} is absent. JDK 25 allows it and JDK 17 does not.
@@ -52,32 +57,5 @@ public final class ResolverRules {
     } catch (ResolutionException refused) {
       return false;
     }
-  }
-
-  /**
-   * Goes by name. From JDK 12 to 18, the boot layer's descriptors may come from the class-data
-   * archive, whose enum constants are copies.
-   */
-  public static boolean isTransitive(Requires requires) {
-    for (Requires.Modifier modifier : requires.modifiers()) {
-      if (modifier.name().equals("TRANSITIVE")) {
-        return true;
-      }
-    }
-    return false;
-  }
-
-  /**
-   * Whether those copies make the resolver overlook every {@code requires transitive} of the JDK.
-   */
-  public static boolean overlooksTransitive(Module ofJdk) {
-    for (Requires requires : ofJdk.getDescriptor().requires()) {
-      for (Requires.Modifier modifier : requires.modifiers()) {
-        if (modifier != Requires.Modifier.valueOf(modifier.name())) {
-          return true;
-        }
-      }
-    }
-    return false;
   }
 }

@@ -32,6 +32,8 @@ abstract class DefiningLoader extends GovernedLoader {
     super(name, parent, domain);
   }
 
+  abstract DescriptorFaults faults();
+
   /** Returns null if the archive has no such class. */
   final @Nullable Class<?> define(String name, String packageName, Archive archive, Home home)
       throws ClassNotFoundException {
@@ -66,6 +68,9 @@ abstract class DefiningLoader extends GovernedLoader {
         classCount.incrementAndGet();
         return type;
       }
+    } catch (IllegalAccessError e) {
+      faults().supertypeRefused(e);
+      throw e;
     } catch (IOException e) {
       throw new ClassNotFoundException(
           name + ": " + archive.path + " is damaged (" + e.getMessage() + ")", e);

@@ -1,11 +1,13 @@
 package dev.layersandbox.layers.loader;
 
 import dev.layersandbox.layers.jvm.Classes;
+import dev.layersandbox.layers.jvm.ResolverRules;
 import dev.layersandbox.layers.plan.PlannedModule;
 import java.io.IOException;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.regex.Matcher;
 import java.util.stream.Stream;
 
 /**
@@ -39,6 +41,19 @@ final class DescriptorFaults {
               packages);
         }
       }
+    }
+  }
+
+  /** Frameworks swallow the error of a class whose supertype is in a module that is not read. */
+  void supertypeRefused(IllegalAccessError error) {
+    Matcher unread = ResolverRules.UNREAD_MODULE.matcher(String.valueOf(error.getMessage()));
+    PlannedModule module = unread.find() ? loader.plan.module(unread.group(1)) : null;
+    if (module != null && reported.add("requires " + module.name() + " " + unread.group(2))) {
+      report(
+          module,
+          "extends a type of " + unread.group(2) + ", but does not require it",
+          "requires",
+          Set.of(unread.group(2)));
     }
   }
 

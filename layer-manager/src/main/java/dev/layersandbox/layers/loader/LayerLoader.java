@@ -67,6 +67,11 @@ final class LayerLoader extends DefiningLoader {
     }
   }
 
+  @Override
+  DescriptorFaults faults() {
+    return faults;
+  }
+
   Archive archive(Artifact artifact) {
     return Objects.requireNonNull(archives.get(artifact));
   }

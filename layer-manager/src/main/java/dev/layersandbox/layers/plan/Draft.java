@@ -2,7 +2,6 @@ package dev.layersandbox.layers.plan;
 
 import dev.layersandbox.layers.jvm.Classes;
 import dev.layersandbox.layers.jvm.Jdk;
-import dev.layersandbox.layers.jvm.ResolverRules;
 import dev.layersandbox.layers.spec.ModuleOverride;
 import java.lang.module.ModuleDescriptor;
 import java.lang.module.ModuleDescriptor.Exports;
@@ -154,7 +153,7 @@ final class Draft {
     services.addAll(provides.keySet());
     for (String service : services) {
       Module owner = Jdk.ownerOf(Classes.packageOf(service));
-      if (owner != null && ResolverRules.overlooksTransitive(owner)) {
+      if (owner != null && Jdk.overlooksTransitive(owner)) {
         require(owner.getName());
       }
     }

@@ -1,7 +1,6 @@
 package dev.layersandbox.layers.plan;
 
 import dev.layersandbox.layers.jvm.Jdk;
-import dev.layersandbox.layers.jvm.ResolverRules;
 import dev.layersandbox.repository.Artifact;
 import dev.layersandbox.repository.ArtifactSource;
 import java.lang.module.ModuleDescriptor.Requires;
@@ -97,8 +96,7 @@ public final class Host {
       planned = new PlannedModule(module.getDescriptor(), null, null, "");
       bootModules.put(module.getName(), planned);
       for (Requires requires : module.getDescriptor().requires()) {
-        PlannedModule required =
-            ResolverRules.isTransitive(requires) ? module(requires.name()) : null;
+        PlannedModule required = Jdk.isTransitive(requires) ? module(requires.name()) : null;
         if (required != null) {
           planned.implied.add(required);
         }

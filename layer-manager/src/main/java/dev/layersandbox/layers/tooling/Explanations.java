@@ -1,5 +1,6 @@
 package dev.layersandbox.layers.tooling;
 
+import dev.layersandbox.layers.jvm.ResolverRules;
 import dev.layersandbox.layers.plan.LayerPlan;
 import dev.layersandbox.layers.plan.LoaderPlan;
 import dev.layersandbox.layers.plan.Plan;
@@ -21,8 +22,6 @@ final class Explanations {
       Pattern.compile("(\\S+): module (\\S+) does not declare `uses`");
   private static final Pattern CLOSED_PACKAGE =
       Pattern.compile("module (\\S+) does not \"(?:opens|exports) (\\S+)\" to ");
-  private static final Pattern UNREAD_MODULE =
-      Pattern.compile("because module (\\S+) does not read module (\\S+)");
   private static final Pattern UNEXPORTED_PACKAGE =
       Pattern.compile("because module (\\S+) does not export (\\S+) to ");
 
@@ -55,7 +54,7 @@ final class Explanations {
         override(closed.group(1), "does not open ", "opens", closed.group(2));
       }
     } else if (thrown instanceof IllegalAccessError || thrown instanceof IllegalAccessException) {
-      Matcher unread = UNREAD_MODULE.matcher(String.valueOf(thrown.getMessage()));
+      Matcher unread = ResolverRules.UNREAD_MODULE.matcher(String.valueOf(thrown.getMessage()));
       Matcher unexported = UNEXPORTED_PACKAGE.matcher(String.valueOf(thrown.getMessage()));
       if (unread.find()) {
         override(unread.group(1), "does not require ", "requires", unread.group(2));
