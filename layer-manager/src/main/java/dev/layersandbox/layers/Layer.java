@@ -1,5 +1,6 @@
 package dev.layersandbox.layers;
 
+import dev.layersandbox.layers.explain.Loaders;
 import dev.layersandbox.layers.runtime.RunningLayer;
 import java.util.List;
 
@@ -51,6 +52,28 @@ public final class Layer {
    */
   public <S> List<S> services(Class<S> service) {
     return running.services.all(service);
+  }
+
+  /**
+   * Says where the layer gets a class and what other copies there are, or why it does not see it.
+   * Runs none of the layer's code.
+   */
+  public Explanation explain(String className) {
+    return new Explanation(loaders().explainClass(className));
+  }
+
+  /** The same for a resource, named as for {@link ClassLoader#getResource}. */
+  public Explanation explainResource(String name) {
+    return new Explanation(loaders().explainResource(name));
+  }
+
+  /** The same for the providers of a service. It loads their classes, and initialises none. */
+  public Explanation explainService(String serviceName) {
+    return new Explanation(loaders().explainService(serviceName));
+  }
+
+  private Loaders loaders() {
+    return new Loaders(running, running.neighbours());
   }
 
   @Override

@@ -33,14 +33,15 @@ class ArchitectureTest {
           Map.entry("retire", List.of("jvm", "policy")),
           Map.entry(
               "runtime", List.of("spec", "jvm", "policy", "plan", "loader", "pins", "retire")),
+          Map.entry("explain", List.of("spec", "jvm", "plan", "loader", "runtime")),
           Map.entry("graph", List.of("spec", "jvm", "plan", "compare")),
           Map.entry("compare", List.of("spec", "jvm", "policy", "plan", "loader", "runtime")),
           Map.entry("trace", List.of("spec", "policy", "loader")),
           Map.entry(
               "tooling",
               List.of(
-                  "trace", "graph", "spec", "jvm", "policy", "plan", "loader", "runtime", "retire",
-                  "compare")));
+                  "explain", "trace", "graph", "spec", "jvm", "policy", "plan", "loader", "runtime",
+                  "retire", "compare")));
   private static final JavaClasses MAIN =
       new ClassFileImporter()
           .withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS)

@@ -1,5 +1,6 @@
 package dev.layersandbox.cli;
 
+import dev.layersandbox.layers.tooling.Inspection;
 import dev.layersandbox.layers.tooling.PlannedRun;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
@@ -30,7 +31,8 @@ final class CheckCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
-    PlannedRun run = new PlannedRun(selection.request(), Installation.repositories());
+    PlannedRun run = selection.planWithItsJdkModules();
+    Inspection.check(run, Installation.repositories());
     System.out.print(json ? run.findingsAsJson() : run.findingsAsText());
     return run.errors().isEmpty() && run.warnings().isEmpty() ? 0 : Main.FOUND_SOMETHING;
   }

@@ -19,6 +19,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
       RunCommand.class,
       TraceCommand.class,
       CheckCommand.class,
+      ExplainCommand.class,
       GraphCommand.class,
       LockCommand.class,
       BundleCommand.class,
@@ -85,7 +86,7 @@ public final class Main {
   }
 
   static int execute(String... args) {
-    return Selection.ForPlanning.withPolicyFlags(new CommandLine(new Main()))
+    return Selection.WithoutClass.withPolicyFlags(new CommandLine(new Main()))
         .setExpandAtFiles(false)
         .setParameterExceptionHandler(
             (e, given) -> {

@@ -1,5 +1,7 @@
 package dev.layersandbox.cli;
 
+import dev.layersandbox.layers.tooling.Inspection;
+import dev.layersandbox.layers.tooling.PlannedRun;
 import dev.layersandbox.layers.tooling.RunRequest;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -120,15 +122,12 @@ class Selection {
   /**
    * For a command that runs nothing, and so has no application's arguments to tell from its own.
    */
-  static final class ForPlanning extends Selection {
+  static class WithoutClass extends Selection {
     @Option(
         names = "-D",
         paramLabel = "NAME[=VALUE]",
         description = "Set a system property for the layer.")
     List<String> properties = new ArrayList<>();
-
-    @Parameters(arity = "0..1", paramLabel = "CLASS", description = "The main class.")
-    @Nullable String mainClass;
 
     @SuppressWarnings("NullAway.Init") // picocli sets it.
     @Spec(Spec.Target.MIXEE)
@@ -138,7 +137,7 @@ class Selection {
     static CommandLine withPolicyFlags(CommandLine parser) {
       for (CommandLine subcommand : parser.getSubcommands().values()) {
         for (CommandSpec mixin : subcommand.getCommandSpec().mixins().values()) {
-          if (mixin.userObject() instanceof ForPlanning) {
+          if (mixin.userObject() instanceof WithoutClass) {
             PolicyFlags.addTo(subcommand.getCommandSpec());
           }
         }
@@ -146,7 +145,23 @@ class Selection {
       return parser;
     }
 
+    @Nullable String mainClass() {
+      return null;
+    }
+
+    /** Does not return if the command had to be repeated in a JVM with more modules. */
+    PlannedRun planWithItsJdkModules() {
+      RunRequest request = request();
+      Installation.files().forEach(request::input);
+      PlannedRun run = new PlannedRun(request, Installation.repositories());
+      SecondJvm.runIfNeeded(
+          Inspection.missingJvmOptions(run),
+          command.root().commandLine().getParseResult().originalArgs());
+      return run;
+    }
+
     RunRequest request() {
+      String mainClass = mainClass();
       if ((module == null ? 0 : 1) + (jar == null ? 0 : 1) + (mainClass == null ? 0 : 1) > 1) {
         throw new CommandLine.ParameterException(
             command.commandLine(), "Give only one of --module, --jar and a class name");
@@ -157,6 +172,17 @@ class Selection {
         request.mainClass(mainClass);
       }
       return request;
+    }
+  }
+
+  /** The same, where the one word that is no option is the main class. */
+  static final class ForPlanning extends WithoutClass {
+    @Parameters(arity = "0..1", paramLabel = "CLASS", description = "The main class.")
+    @Nullable String mainClass;
+
+    @Override
+    @Nullable String mainClass() {
+      return mainClass;
     }
   }
 }

@@ -13,6 +13,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.lang.module.Configuration;
 import java.lang.module.ModuleFinder;
+import java.net.URL;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -209,6 +210,11 @@ public final class LoadedSide implements Closeable {
    */
   public @Nullable InputStream open(Artifact artifact, String entry) throws IOException {
     return loader.archive(artifact).stream(entry);
+  }
+
+  /** Returns the URL that {@link #open} reads, or null. */
+  public @Nullable URL find(Artifact artifact, String entry) throws IOException {
+    return loader.archive(artifact).find(entry);
   }
 
   public int classCount() {

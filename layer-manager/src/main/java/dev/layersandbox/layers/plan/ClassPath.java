@@ -41,6 +41,7 @@ final class ClassPath {
 
   void add(Listed listed) {
     Deque<Artifact> pending = new ArrayDeque<>();
+    Map<Artifact, Artifact> namedBy = new HashMap<>();
     pending.push(listed.artifact);
     while (!pending.isEmpty()) {
       Artifact artifact = pending.pop();
@@ -51,16 +52,22 @@ final class ClassPath {
       }
       Artifact earlier = seen.putIfAbsent(real, artifact);
       if (artifact == listed.artifact) {
-        loader.fromManifests.remove(earlier);
+        if (earlier != null && loader.fromManifests.remove(earlier)) {
+          loader.broughtBy.remove(earlier.path());
+          loader.places.put(earlier, listed.place);
+        }
       } else if (earlier == null) {
         loader.fromManifests.add(artifact);
+        loader.broughtBy.put(artifact.path(), Objects.requireNonNull(namedBy.get(artifact)));
       }
       if (earlier == null) {
         loader.classPath.add(artifact);
+        loader.places.put(artifact, listed.place);
         List<Artifact> references =
             artifact.isInMemory() ? List.of() : references(artifact, real, listed.place);
         for (int i = references.size() - 1; i >= 0; i--) {
           pending.push(references.get(i));
+          namedBy.put(references.get(i), artifact);
         }
       }
     }

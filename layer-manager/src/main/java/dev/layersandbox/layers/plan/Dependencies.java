@@ -171,6 +171,7 @@ final class Dependencies {
     supplied.clear();
     for (Need need : needs.values()) {
       supplied.add(need.needed);
+      loader.broughtBy.put(need.needed.artifact.path(), need.by);
       sources.plain.add(need.needed);
       // A module may be served by a provider that has no service file.
       if (!need.needed.isPlain()

@@ -109,6 +109,7 @@ final class FlatPlanner {
       found = found != null ? found : around.catalog.highest(name);
       if (found != null) {
         jars.add(new Listed(found, jar.place));
+        loader.broughtBy.put(found.path(), jar.artifact);
       } else {
         problems.note(
             jar.place,

@@ -260,6 +260,11 @@ final class LayerPlanner {
     Selection selection = new Dependencies(loader, sources, seen, problems).select(listed);
     LoaderModules modules = new LoaderModules(loader, sources, problems);
     modules.make(selection.chosen, seen);
+    loader.roots.addAll(sources.listed.keySet());
+    loader.roots.addAll(sources.needed.keySet());
+    for (Listed given : sources.given.values()) {
+      loader.offered.add(given.artifact);
+    }
     selection.proposeOverrides();
     ModuleGraph.connect(loader, seen);
     new GraphChecks(loader, seen, problems).run(problems.errorCount() == errorsBefore);

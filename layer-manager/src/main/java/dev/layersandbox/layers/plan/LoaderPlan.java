@@ -1,10 +1,12 @@
 package dev.layersandbox.layers.plan;
 
 import dev.layersandbox.repository.Artifact;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -35,6 +37,17 @@ public final class LoaderPlan {
   final List<Artifact> classPath = new ArrayList<>();
   final Set<Artifact> fromManifests = new LinkedHashSet<>();
   final Overrides overrides;
+
+  /** For {@link Origins}: where each class-path artifact was asked for. */
+  final Map<Artifact, String> places = new HashMap<>();
+
+  /** By path, the artifact that brought one along which the user did not list. */
+  final Map<Path, Artifact> broughtBy = new HashMap<>();
+
+  /** The names of the modules that were asked for, and the files that modules could be made of. */
+  final Set<String> roots = new HashSet<>();
+
+  final List<Artifact> offered = new ArrayList<>();
 
   /** By package, the jars with classes in it that belong to another module, or to none. */
   final Map<String, List<Artifact>> guests = new HashMap<>();

@@ -6,6 +6,10 @@ import dev.layersandbox.layers.plan.PlannedModule;
 import dev.layersandbox.layers.policy.Domain;
 import dev.layersandbox.layers.policy.Protection;
 import dev.layersandbox.layers.retire.Leftovers;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -42,6 +46,9 @@ public final class RunningLayer {
   private volatile @Nullable Leftovers leftovers;
   private @Nullable Object handle;
 
+  /** The open layers of its starter, with this one. */
+  private volatile Set<RunningLayer> neighbours = new HashSet<>(0);
+
   RunningLayer(
       LayerPlan plan,
       List<RunningLayer> parents,
@@ -62,6 +69,24 @@ public final class RunningLayer {
 
   public String name() {
     return plan.name();
+  }
+
+  void join(Set<RunningLayer> open) {
+    neighbours = open;
+    open.add(this);
+  }
+
+  /** Returns its ancestors, and then every open layer of the same manager, oldest first. */
+  public Set<RunningLayer> neighbours() {
+    List<RunningLayer> ancestors = new ArrayList<>(parents);
+    Set<RunningLayer> all = new LinkedHashSet<>();
+    for (int i = 0; i < ancestors.size(); i++) {
+      if (all.add(ancestors.get(i))) {
+        ancestors.addAll(ancestors.get(i).parents);
+      }
+    }
+    neighbours.stream().sorted(Comparator.comparing(layer -> layer.serial)).forEach(all::add);
+    return all;
   }
 
   public boolean actsAs(Domain other) {
@@ -151,6 +176,8 @@ public final class RunningLayer {
     sides = List.of();
     leftovers = null;
     services.forget();
+    neighbours.remove(this);
+    neighbours = new HashSet<>(0);
     open.forEach(Starter::close);
     domain.retire();
     if (protection != null) {

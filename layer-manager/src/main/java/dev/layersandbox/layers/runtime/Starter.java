@@ -23,6 +23,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** Turns plans into running layers. Runs none of their code. Thread safe. */
@@ -32,6 +34,7 @@ public final class Starter implements AutoCloseable {
   private final Confinement confinement;
   private final OpenJars jars;
   private final boolean replaceable;
+  private final Set<RunningLayer> open = ConcurrentHashMap.newKeySet();
 
   /**
    * Takes the files that decide what is started, which layers may not change.
@@ -82,6 +85,7 @@ public final class Starter implements AutoCloseable {
       for (LayerPlan layer : plan.layers) {
         RunningLayer running = start(layer, known, sides, protections.get(layer));
         started.add(running);
+        running.join(open);
         known.put(layer.name(), running);
       }
       plan.checkUnchanged();
@@ -101,6 +105,11 @@ public final class Starter implements AutoCloseable {
    */
   public List<RunningLayer> startForInspection(Plan plan) {
     return start(plan, Map.of(), Map.of(), () -> {});
+  }
+
+  /** Adds to a plan's problems the write grants that starting it would refuse. */
+  public void checkWriteGrants(Plan plan) {
+    confinement.protect(plan).values().forEach(Protection::close);
   }
 
   private RunningLayer start(

@@ -1,10 +1,13 @@
 package dev.layersandbox.layers.tooling;
 
 import dev.layersandbox.layers.jvm.ResolverRules;
+import dev.layersandbox.layers.explain.Conflicts;
+import dev.layersandbox.layers.explain.Loaders;
 import dev.layersandbox.layers.plan.LayerPlan;
 import dev.layersandbox.layers.plan.LoaderPlan;
 import dev.layersandbox.layers.plan.Plan;
 import dev.layersandbox.layers.plan.PlannedModule;
+import dev.layersandbox.layers.runtime.RunningLayer;
 import java.lang.reflect.InaccessibleObjectException;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -26,14 +29,16 @@ final class Explanations {
       Pattern.compile("because module (\\S+) does not export (\\S+) to ");
 
   private final Plan plan;
+  private final RunningLayer main;
   private final Set<String> texts = new LinkedHashSet<>();
 
-  private Explanations(Plan plan) {
+  private Explanations(Plan plan, RunningLayer main) {
+    this.main = main;
     this.plan = plan;
   }
 
-  static Set<String> of(Throwable uncaught, Plan plan) {
-    Explanations explanations = new Explanations(plan);
+  static Set<String> of(Throwable uncaught, Plan plan, RunningLayer main) {
+    Explanations explanations = new Explanations(plan, main);
     Throwable next = uncaught;
     for (int depth = 0; next != null && depth < MOST_CAUSES; depth++) {
       explanations.explain(next);
@@ -43,6 +48,12 @@ final class Explanations {
   }
 
   private void explain(Throwable thrown) {
+    if (thrown instanceof ClassCastException
+        || thrown instanceof LinkageError
+        || thrown instanceof ServiceConfigurationError) {
+      Conflicts.explain(new Loaders(main, main.neighbours()), thrown)
+          .forEach(answer -> texts.add(answer.toString()));
+    }
     if (thrown instanceof ServiceConfigurationError) {
       Matcher use = UNDECLARED_USE.matcher(String.valueOf(thrown.getMessage()));
       if (use.matches()) {

@@ -43,7 +43,7 @@ public final class Launch {
     plan = request.plan(defaults, host);
     mainLayer = request.layer.name;
     properties = request.layer.build().properties;
-    refuseLauncherProperties();
+    refuseLauncherProperties(properties);
   }
 
   static void requireAgent() {
@@ -56,7 +56,7 @@ public final class Launch {
   }
 
   /** With these the JVM would do the sandbox's own job, before any layer exists. */
-  private void refuseLauncherProperties() {
+  static void refuseLauncherProperties(Map<String, String> properties) {
     if (!List.of("allow", "disallow")
         .contains(properties.getOrDefault("java.security.manager", "allow"))) {
       throw new Problem("", "java.security.manager cannot be set for a layer")
@@ -79,11 +79,16 @@ public final class Launch {
     return missingJvmOptions(plan);
   }
 
-  static List<String> missingJvmOptions(Plan plan) {
+  static List<String> missingModuleOptions(Plan plan) {
     List<String> options = new ArrayList<>();
     if (!plan.unresolvedJdkModules.isEmpty()) {
       options.add("--add-modules=" + String.join(",", plan.unresolvedJdkModules));
     }
+    return options;
+  }
+
+  static List<String> missingJvmOptions(Plan plan) {
+    List<String> options = missingModuleOptions(plan);
     if (plan.problems.errorCount() == 0 && plan.needsStrongEncapsulation()) {
       options.add("--illegal-access=deny");
     }
@@ -161,7 +166,7 @@ public final class Launch {
 
   /** Has what is known about the exception that is ending this thread printed after its trace. */
   public void explainAfterTrace(Throwable uncaught) {
-    Set<String> explanations = Explanations.of(uncaught, plan);
+    Set<String> explanations = Explanations.of(uncaught, plan, mainLayer());
     if (!explanations.isEmpty()) {
       Thread.UncaughtExceptionHandler usual = Thread.currentThread().getUncaughtExceptionHandler();
       Thread.currentThread()

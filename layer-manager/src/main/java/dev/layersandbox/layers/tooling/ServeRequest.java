@@ -57,7 +57,7 @@ public final class ServeRequest {
     for (LayerDefinition.Builder layer : configured) {
       layers.add(blueprint(layer, lock));
     }
-    checkWatches(watched);
+    checkWatches(watches, watched);
     watches.forEach(watch -> inputs.add(watch.directory));
     if (layers.isEmpty() && watches.isEmpty()) {
       throw new Problem("", "there is nothing to serve")
@@ -92,7 +92,8 @@ public final class ServeRequest {
     return new Blueprint(layer.build(policy.build()), repositories, lock);
   }
 
-  private void checkWatches(List<Path> flags) {
+  /** Adds the directories of the flags to those of the file, and throws if any is unfit. */
+  static void checkWatches(List<Watch> watches, List<Path> flags) {
     Problems problems = new Problems();
     Map<Path, Watch> byRealPath = new LinkedHashMap<>();
     for (Watch watch : watches) {
@@ -150,8 +151,12 @@ public final class ServeRequest {
   List<Blueprint> withStandIns() {
     List<Blueprint> all = new ArrayList<>(layers);
     for (int i = 0; i < watches.size(); i++) {
-      all.add(blueprint(watches.get(i).layer("(watch " + (i + 1) + ")")));
+      all.add(blueprint(standIn(watches, i)));
     }
     return all;
+  }
+
+  static LayerDefinition.Builder standIn(List<Watch> watches, int index) {
+    return watches.get(index).layer("(watch " + (index + 1) + ")");
   }
 }

@@ -1,0 +1,314 @@
+package dev.layersandbox.layers.explain;
+
+import dev.layersandbox.layers.jvm.Classes;
+import dev.layersandbox.layers.plan.LoaderPlan;
+import dev.layersandbox.layers.plan.Origins;
+import dev.layersandbox.layers.plan.PlannedModule;
+import dev.layersandbox.repository.Artifact;
+import java.io.IOException;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Explains a failed cast or link, if the loaders show a cause. JDKs word these errors differently,
+ * so only the names are taken from a message, and the loaders are asked about them.
+ */
+public final class Conflicts {
+  private static final int MOST_SUPERTYPES = 200;
+  private static final int LONGEST_MESSAGE = 4000;
+  private static final String NAME = "[\\p{javaJavaIdentifierPart}.]+";
+  private static final Pattern WORD = Pattern.compile("[\\p{javaJavaIdentifierPart}./]+");
+  private static final Pattern METHOD = Pattern.compile("(" + NAME + ")\\.([^.( ]+)\\(");
+  private static final Pattern FIELD =
+      Pattern.compile("Class (\\S+) does not have member field '.* (\\S+)'");
+
+  /** Each has the class of the object, and the type that it should have had. */
+  private static final List<Pattern> MISMATCHES =
+      Stream.of(
+              "(?<is>\\S+)(?: \\(in module: .*?\\))? cannot be cast to (?:class )?(?<wanted>\\S+)",
+              "Cannot cast (?<is>\\S+) to (?<wanted>\\S+)",
+              "Class (?<is>\\S+) does not implement the requested interface (?<wanted>\\S+)",
+              "^(?<wanted>\\S+): (?:Provider |class )?(?<is>\\S+) not a subtype")
+          .map(Pattern::compile)
+          .collect(Collectors.toList());
+
+  private final Loaders all;
+  private final Throwable thrown;
+  private final String message;
+  private final List<Answer> answers = new ArrayList<>();
+
+  /** The loader of the nearest class on the stack that is a layer's. */
+  private Viewpoint caller;
+
+  private String callerClass = "";
+
+  private Conflicts(Loaders all, Throwable thrown) {
+    this.all = all;
+    this.thrown = thrown;
+    String whole = String.valueOf(thrown.getMessage());
+    this.message = whole.substring(0, Math.min(whole.length(), LONGEST_MESSAGE));
+    this.caller = all.start;
+  }
+
+  /** Returns nothing unless the layers' loaders account for the error. */
+  public static List<Answer> explain(Loaders all, Throwable thrown) {
+    Conflicts conflicts = new Conflicts(all, thrown);
+    try {
+      conflicts.findCaller();
+      conflicts.explain();
+    } catch (IOException | SecurityException unreadable) {
+      // The error is reported all the same.
+    }
+    return conflicts.answers;
+  }
+
+  private void findCaller() {
+    for (StackTraceElement frame : thrown.getStackTrace()) {
+      for (Viewpoint each : all.viewpoints) {
+        // The system class loader has no name in a trace.
+        String loader = Objects.requireNonNullElse(frame.getClassLoaderName(), all.start.plan.name);
+        if (each.plan.name.equals(loader) && each.equals(definer(each, frame.getClassName()))) {
+          caller = each;
+          callerClass = frame.getClassName();
+          return;
+        }
+      }
+    }
+  }
+
+  private void explain() throws IOException {
+    for (Pattern pattern : MISMATCHES) {
+      Matcher mismatch = pattern.matcher(message);
+      if (mismatch.find()) {
+        mismatch(bareName(mismatch.group("is")), bareName(mismatch.group("wanted")));
+        return;
+      }
+    }
+    if (thrown instanceof NoClassDefFoundError) {
+      missingClass(bareName(message));
+    } else if (thrown instanceof NoSuchMethodError) {
+      Matcher method = METHOD.matcher(message);
+      if (method.find()) {
+        missingMember(method.group(1), method.group(2));
+      }
+    } else if (thrown instanceof NoSuchFieldError) {
+      missingField();
+    } else if (thrown instanceof IllegalAccessError) {
+      for (String name : namesInMessage()) {
+        inaccessible(name);
+      }
+    } else if (message.contains("loader constraint violation")) {
+      for (String name : namesInMessage()) {
+        Set<Viewpoint> definers = definers(name);
+        if (definers.size() > 1) {
+          twoTypes(name, definers);
+        }
+      }
+    }
+  }
+
+  /** Drops an array's brackets, and the loader and the module that JDK 9 puts before a name. */
+  private String bareName(String word) {
+    String name = thrown instanceof ClassCastException ? word.replaceFirst(".*/", "") : word;
+    return name.replaceFirst("^\\[+L(.*);$", "$1").replace('/', '.');
+  }
+
+  private Set<String> namesInMessage() {
+    Set<String> names = new LinkedHashSet<>();
+    for (Matcher word = WORD.matcher(message); word.find(); ) {
+      String name = word.group().replace('/', '.').replaceFirst("\\.$", "");
+      // A member's name may follow that of its class.
+      names.add(definers(name).isEmpty() ? Classes.packageOf(name) : name);
+    }
+    names.remove("");
+    return names;
+  }
+
+  private @Nullable Viewpoint definer(Viewpoint from, String name) {
+    LoaderPlan loader = from.locate(name).loader();
+    return loader == null ? null : all.of(loader);
+  }
+
+  private Set<Viewpoint> definers(String name) {
+    Set<Viewpoint> definers = new LinkedHashSet<>();
+    for (Viewpoint each : all.viewpoints) {
+      if (each.equals(definer(each, name))) {
+        definers.add(each);
+      }
+    }
+    return definers;
+  }
+
+  /** Returns a class and its supertypes, as far as layers define them, each with its loader. */
+  private Map<String, Viewpoint> hierarchy(Viewpoint from, String name) throws IOException {
+    Map<String, Viewpoint> found = new LinkedHashMap<>();
+    Deque<Map.Entry<String, Viewpoint>> next = new ArrayDeque<>(List.of(Map.entry(name, from)));
+    while (!next.isEmpty() && found.size() < MOST_SUPERTYPES) {
+      String type = next.getFirst().getKey();
+      Viewpoint definer = definer(next.removeFirst().getValue(), type);
+      if (definer != null && found.putIfAbsent(type, definer) == null) {
+        structure(definer, type).supertypes.forEach(above -> next.add(Map.entry(above, definer)));
+      }
+    }
+    return found;
+  }
+
+  private static ClassStructure structure(Viewpoint from, String name) throws IOException {
+    return ClassStructure.read(Objects.requireNonNullElse(from.locate(name).bytes(), new byte[0]));
+  }
+
+  private void mismatch(String is, String wanted) throws IOException {
+    Set<Viewpoint> definers = new LinkedHashSet<>();
+    for (Viewpoint each : definers(is)) {
+      Viewpoint definer = hierarchy(each, is).get(wanted);
+      if (definer != null) {
+        definers.add(definer);
+      }
+    }
+    Viewpoint expected = definer(caller, wanted);
+    if (expected != null && !definers.isEmpty()) {
+      definers.add(expected);
+    }
+    if (definers.size() > 1) {
+      twoTypes(wanted, definers);
+    }
+  }
+
+  private void twoTypes(String name, Set<Viewpoint> definers) {
+    List<Viewpoint> named = new ArrayList<>(definers);
+    named.removeIf(each -> !each.equals(all.start) && !message.contains(each.plan.name));
+    Answer answer =
+        add(name, "class " + name + " is defined by several loaders, and each makes another type");
+    for (Viewpoint each : named.size() > 1 ? named : definers) {
+      answer.row("defined by", where(each, name));
+    }
+    answer.fix(
+        "keep one copy, in a loader that both sides see: the \"platform\" side or a common parent");
+  }
+
+  private void missingClass(String name) {
+    Throwable cause = thrown.getCause();
+    StackTraceElement[] frames = cause == null ? new StackTraceElement[0] : cause.getStackTrace();
+    if (frames.length > 0 && !frames[0].getClassName().startsWith("dev.layersandbox.")) {
+      // One of the program's own loaders gave up.
+      return;
+    }
+    // A supertype is asked of its subclass's loader, which may have no frame on the stack.
+    List<LoaderPlan> askers = new ArrayList<>(List.of(caller.plan));
+    askers.addAll(caller.plan.upstream);
+    for (LoaderPlan asker : askers) {
+      if (!asker.artifacts().isEmpty() && !all.of(asker).locate(name).isFound()) {
+        if (!all.copiesOfClass(name).isEmpty()
+            || Origins.unusedModules(asker).stream()
+                .anyMatch(unused -> unused.packages().contains(Classes.packageOf(name)))) {
+          answers.add(ClassQuestion.answer(all.of(asker), name));
+        }
+        return;
+      }
+    }
+  }
+
+  private void missingField() throws IOException {
+    Matcher field = FIELD.matcher(message);
+    if (field.find()) {
+      missingMember(field.group(1), field.group(2));
+    } else if (!callerClass.isEmpty()) {
+      // Before JDK 21 the message is only the field's name.
+      for (String used : structure(caller, callerClass).usedFields) {
+        if (used.endsWith("." + message)) {
+          missingMember(Classes.packageOf(used), message);
+        }
+      }
+    }
+  }
+
+  private void missingMember(String owner, String member) throws IOException {
+    for (Map.Entry<String, Viewpoint> type : hierarchy(caller, owner).entrySet()) {
+      String name = type.getKey();
+      Set<String> present = structure(type.getValue(), name).members.keySet();
+      for (Copy copy : all.copiesOfClass(name)) {
+        Map<String, String> extra = ClassStructure.read(copy.bytes()).members;
+        extra.keySet().removeAll(present);
+        extra.values().removeIf(other -> !other.equals(member));
+        if (!extra.isEmpty()) {
+          Answer answer = add(name, "another copy of class " + name + " has what this one lacks");
+          answer.row("used by", where(caller, callerClass));
+          answer.row("taken from", where(type.getValue(), name));
+          answer.row("other copy", copy.toString());
+          extra.keySet().forEach(declaration -> answer.row("which has", declaration));
+          answer.fix(
+              "keep the version that every user accepts, or give "
+                  + (callerClass.isEmpty() ? "the user" : callerClass)
+                  + " and "
+                  + copy.artifact.path().getFileName()
+                  + " a layer of their own");
+          return;
+        }
+      }
+    }
+  }
+
+  private void inaccessible(String name) throws IOException {
+    Matcher user = Pattern.compile("(?:^class|from class) (" + NAME + ")").matcher(message);
+    String userClass = user.find() ? user.group(1) : callerClass;
+    Viewpoint from = definer(caller, userClass);
+    Viewpoint owner = from == null || name.equals(userClass) ? null : definer(from, name);
+    if (from == null || owner == null) {
+      return;
+    }
+    String packageName = Classes.packageOf(name);
+    PlannedModule module = from.locate(name).module();
+    String cause;
+    String remedy;
+    if (!owner.equals(from) && packageName.equals(Classes.packageOf(userClass))) {
+      cause = "package " + packageName + " is split between loaders, and each has its own";
+      remedy = "put both jars on the same side of one layer";
+    } else if (!owner.equals(from) && module != null && message.contains(" does not ")) {
+      PlannedModule reader = from.locate(userClass).module();
+      String target = reader == null ? "ALL-UNNAMED" : reader.name();
+      boolean unread = message.contains(" does not read ");
+      cause =
+          unread
+              ? "module " + target + " does not read " + module
+              : "module " + module + " does not export " + packageName;
+      remedy =
+          unread
+              ? "add --add-reads " + target + "=" + module.name()
+              : "add --add-exports " + module.name() + "/" + packageName + "=" + target;
+    } else {
+      // The member may be more accessible in a copy that lost.
+      Matcher member = Pattern.compile(Pattern.quote(name) + "\\.([^.( ]+)").matcher(message);
+      if (member.find()) {
+        missingMember(name, member.group(1));
+      }
+      return;
+    }
+    Answer answer = add(name, cause);
+    answer.row("used by", userClass + " in " + where(from, userClass));
+    answer.row("defined by", name + " in " + where(owner, name));
+    answer.fix(remedy);
+  }
+
+  private Answer add(String name, String headline) {
+    Answer answer = new Answer("class", name, true, headline);
+    answers.add(answer);
+    return answer;
+  }
+
+  private static String where(Viewpoint definer, String name) {
+    Artifact jar = definer.locate(name).artifact();
+    return definer.plan.name + (jar == null ? "" : ", from " + Copy.pathOf(jar));
+  }
+}

@@ -1,0 +1,9 @@
+/**
+ * Says where a class, a resource or a service comes from, or why it is not seen. Uses {@code spec},
+ * {@code jvm}, {@code plan}, {@code loader} and {@code runtime}.
+ *
+ * <p>A {@code Viewpoint} is one real loader among the {@code Loaders} of some running layers. Each
+ * question asks that loader and gives an {@code Answer}, which is only text. {@code Conflicts}
+ * starts from an error instead of a name. None of it initialises a class of a layer.
+ */
+package dev.layersandbox.layers.explain;

@@ -1,0 +1,72 @@
+package dev.layersandbox.cli;
+
+import dev.layersandbox.layers.tooling.Questions;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.stream.Stream;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.Parameters;
+
+/** {@code sandbox explain}. */
+@Command(
+    name = "explain",
+    header = "Say where a class, resource or service comes from, or why it is not seen.",
+    sortOptions = false,
+    footer = {"", "Runs no code. Exits with 1 if a name is not found, 2 if it could not look."})
+final class ExplainCommand implements Callable<Integer> {
+  @Mixin Selection.WithoutClass selection = new Selection.WithoutClass();
+
+  @Option(names = "--resource", description = "The names are resources.")
+  boolean resource;
+
+  @Option(names = "--service", description = "The names are service types.")
+  boolean service;
+
+  @Option(names = "--structure", description = "Also show what each class file holds.")
+  boolean structure;
+
+  @Option(names = "--json", description = "Print JSON.")
+  boolean json;
+
+  @Option(
+      names = {"-h", "--help"},
+      usageHelp = true,
+      description = "Show this help.")
+  boolean help;
+
+  @Parameters(
+      arity = "1..*",
+      paramLabel = "NAME",
+      description = "A class, a resource or a service, or @FILE with more names.")
+  List<String> words = new ArrayList<>();
+
+  @Override
+  public Integer call() {
+    if (Stream.of(resource, service, structure).filter(given -> given).count() > 1) {
+      throw new ParameterException(
+          selection.command.commandLine(),
+          "Give only one of --resource, --service and --structure");
+    }
+    List<String> names = new ArrayList<>();
+    for (String word : words) {
+      names.addAll(word.startsWith("@") ? ArgumentFile.read(word.substring(1)) : List.of(word));
+    }
+    Questions questions = new Questions(selection.planWithItsJdkModules(), kind(), names);
+    System.out.print(json ? questions.asJson() : questions.asText());
+    return questions.allFound() ? 0 : Main.FOUND_SOMETHING;
+  }
+
+  private Questions.Kind kind() {
+    if (resource) {
+      return Questions.Kind.RESOURCE;
+    }
+    if (service) {
+      return Questions.Kind.SERVICE;
+    }
+    return structure ? Questions.Kind.STRUCTURE : Questions.Kind.ANY;
+  }
+}
