@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.layersandbox.fixtures.JarBuilder;
 import java.nio.file.Path;
-import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -125,7 +124,15 @@ class ExplainIT {
 
     Shell.Result result =
         shell.sandbox(
-            "explain", "--config", "layers.json", "-p", "idle.jar", "p/C.class", "app.xml", "a/b.txt", "i.I");
+            "explain",
+            "--config",
+            "layers.json",
+            "-p",
+            "idle.jar",
+            "p/C.class",
+            "app.xml",
+            "a/b.txt",
+            "i.I");
 
     assertThat(result.status()).isEqualTo(1);
     assertThat(words(result.out()))
