@@ -69,6 +69,7 @@ public final class SearchStep {
     return nanos;
   }
 
+  @SuppressWarnings("EnumOrdinal") // The same build writes and reads the file.
   void writeTo(DataOutput out) throws IOException {
     out.writeByte(kind.ordinal());
     out.writeLong(time);
