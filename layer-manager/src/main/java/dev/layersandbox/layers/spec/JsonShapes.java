@@ -63,7 +63,7 @@ final class JsonShapes {
     for (JsonNode item : items(node, key)) {
       if (item.kind == Event.START_OBJECT) {
         problems.attempt(
-            item.place, () -> Remote.read(item, this, text -> action.accept(text, item.place)));
+            item.place, () -> remoteEntry(item, text -> action.accept(text, item.place)));
       } else {
         string(item, "an item of \"" + key + "\"", entry -> action.accept(entry.text, entry.place));
       }
@@ -90,5 +90,27 @@ final class JsonShapes {
   Problem wrong(JsonNode node, String what, String expected) {
     return problems.error(
         node.place, what + " must be " + expected + ", not " + node.description());
+  }
+
+  /** Reads {@code { "url", "sha256" }}, and passes on the entry as a string would spell it. */
+  private void remoteEntry(JsonNode node, Consumer<String> entry) {
+    Map<String, JsonNode> members = object(node, "a remote entry", Remote.KEYS);
+    JsonNode url = members.get("url");
+    JsonNode digest = members.get("sha256");
+    if (url == null) {
+      throw new IllegalArgumentException("a remote entry needs a \"url\"");
+    }
+    string(
+        url,
+        "\"url\"",
+        string -> {
+          if (!Entry.isUrl(url.text)) {
+            throw Remote.malformed("it does not start with SCHEME://");
+          } else if (digest == null) {
+            entry.accept(url.text);
+          } else {
+            string(digest, "\"sha256\"", hex -> entry.accept(url.text + Remote.DIGEST + hex.text));
+          }
+        });
   }
 }

@@ -4,13 +4,11 @@ import java.net.URI;
 import java.net.URISyntaxException;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
-import java.util.function.Consumer;
 
 /** Where a remote entry's bytes come from, and what they must be. */
 public final class Remote {
   static final List<String> KEYS = List.of("url", "sha256");
-  private static final String DIGEST = "#sha256=";
+  static final String DIGEST = "#sha256=";
 
   /** May hold secrets, so messages and files get {@link #toString()}. */
   public final URI uri;
@@ -47,28 +45,6 @@ public final class Remote {
     }
   }
 
-  /** Reads {@code { "url", "sha256" }}, and passes on the entry as a string would spell it. */
-  static void read(JsonNode node, JsonShapes shapes, Consumer<String> entry) {
-    Map<String, JsonNode> members = shapes.object(node, "a remote entry", KEYS);
-    JsonNode url = members.get("url");
-    JsonNode digest = members.get("sha256");
-    if (url == null) {
-      throw new IllegalArgumentException("a remote entry needs a \"url\"");
-    }
-    shapes.string(
-        url,
-        "\"url\"",
-        string -> {
-          if (!Entry.isUrl(url.text)) {
-            throw malformed("it does not start with SCHEME://");
-          } else if (digest == null) {
-            entry.accept(url.text);
-          } else {
-            shapes.string(digest, "\"sha256\"", hex -> entry.accept(url.text + DIGEST + hex.text));
-          }
-        });
-  }
-
   public boolean isHttp() {
     return scheme.equals("http") || scheme.equals("https");
   }
@@ -78,7 +54,7 @@ public final class Remote {
     return text.replaceAll("://[^/\\s]*@", "://").replaceAll("(://[^\\s?]*)\\?[^\\s#\"]*", "$1");
   }
 
-  private static IllegalArgumentException malformed(String reason) {
+  static IllegalArgumentException malformed(String reason) {
     return new IllegalArgumentException(
         "the URL is malformed: " + reason + "\n  note  special characters are written as %XX");
   }
