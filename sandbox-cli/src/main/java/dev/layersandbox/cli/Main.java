@@ -19,6 +19,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
       RunCommand.class,
       TraceCommand.class,
       CheckCommand.class,
+      CompareCommand.class,
       ExplainCommand.class,
       GraphCommand.class,
       LockCommand.class,

@@ -48,9 +48,29 @@ final class RunArguments {
   private int alreadyExpanded;
 
   RunArguments(List<String> given, CommandLine parser) {
+    this(given, parser, false);
+  }
+
+  /** Takes a pasted {@code java} command too, and drops what only a JVM would understand. */
+  static RunArguments ofJavaCommand(List<String> given, CommandLine parser) {
+    RunArguments arguments = new RunArguments(given, parser, true);
+    int separator = arguments.separated ? -1 : arguments.rest.indexOf("--");
+    if (separator >= 0) {
+      arguments.forSecondJvm.remove(
+          arguments.forSecondJvm.size() - arguments.rest.size() + separator);
+      arguments.rest.remove(separator);
+    }
+    return arguments;
+  }
+
+  private RunArguments(List<String> given, CommandLine parser, boolean pasted) {
     pending = new ArrayDeque<>(given);
-    while (expand() && pending.element().startsWith("-")) {
+    while (expand()
+        && (pending.element().startsWith("-") || (pasted && isJava(pending.element())))) {
       String word = take();
+      if (pasted && skips(word)) {
+        continue;
+      }
       if (word.startsWith("-J") && word.length() > 2) {
         jvmOptions.add(word.substring(2));
         continue;
@@ -75,6 +95,23 @@ final class RunArguments {
     }
     rest.addAll(pending);
     forSecondJvm.addAll(pending);
+  }
+
+  private static boolean isJava(String word) {
+    return word.matches("(.*[/\\\\])?javaw?(\\.exe)?");
+  }
+
+  private boolean skips(String word) {
+    if (word.matches("--(patch-module|limit-modules|upgrade-module-path|enable-native-access)")
+        && expand()) {
+      take();
+      return true;
+    }
+    return !word.startsWith("-")
+        || JVM_ONLY.stream().anyMatch(word::startsWith)
+        || word.matches(
+            "-(client|d64|noverify|-?show-?version|splash:.*"
+                + "|-(illegal-|sun-misc-|finalization|limit-modules|upgrade-module-path).*)");
   }
 
   private void addOption(String word, CommandLine parser) {

@@ -112,6 +112,11 @@ public final class Starter implements AutoCloseable {
     confinement.protect(plan).values().forEach(Protection::close);
   }
 
+  /** Closes the files of layers that {@link #startForInspection} returned. */
+  public static void endInspection(List<RunningLayer> layers) {
+    layers.forEach(RunningLayer::release);
+  }
+
   private RunningLayer start(
       LayerPlan layer,
       Map<String, RunningLayer> known,

@@ -54,6 +54,24 @@ public final class LayerDefinition {
     this.policy = policy;
   }
 
+  /** Returns the same entries and rights under another order of search. */
+  public LayerDefinition withDelegation(Delegation order) {
+    Builder other = new Builder(name, place);
+    other.parents.addAll(parents);
+    other.platform.addAll(platform);
+    other.modules.addAll(modules);
+    other.classpath.addAll(classpath);
+    other.modulePath.addAll(modulePath);
+    other.addModules.addAll(addModules);
+    other.directives.addAll(directives);
+    other.properties.putAll(properties);
+    other.overrides.putAll(overrides);
+    other.main = main;
+    other.followManifests = followManifests;
+    other.delegation = order;
+    return other.build(policy);
+  }
+
   private static <T> List<T> copy(List<T> list) {
     return Collections.unmodifiableList(new ArrayList<>(list));
   }

@@ -1,8 +1,8 @@
 package dev.layersandbox.layers.tooling;
 
-import dev.layersandbox.layers.jvm.ResolverRules;
 import dev.layersandbox.layers.explain.Conflicts;
 import dev.layersandbox.layers.explain.Loaders;
+import dev.layersandbox.layers.jvm.ResolverRules;
 import dev.layersandbox.layers.plan.LayerPlan;
 import dev.layersandbox.layers.plan.LoaderPlan;
 import dev.layersandbox.layers.plan.Plan;

@@ -1,0 +1,111 @@
+package dev.layersandbox.layers.compare;
+
+import dev.layersandbox.layers.compare.Finding.Kind;
+import dev.layersandbox.layers.compare.Finding.Severity;
+import dev.layersandbox.layers.compare.Finding.Where;
+import dev.layersandbox.layers.plan.Host;
+import dev.layersandbox.layers.plan.LayerPlan;
+import dev.layersandbox.layers.plan.Plan;
+import dev.layersandbox.layers.runtime.Starter;
+import dev.layersandbox.layers.spec.LayerDefinition;
+import dev.layersandbox.layers.spec.Problem;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+
+/** Compares a plan with the classic chain of the same jars. Runs none of their code. */
+public final class Comparer {
+  private final Worlds worlds;
+
+  private Comparer(Worlds worlds) {
+    this.worlds = worlds;
+  }
+
+  /** The classic world gets the main class, the properties and the policy of {@code main}. */
+  public static Comparison compare(Plan layered, LayerDefinition main) {
+    Host host = new Host(List.of());
+    Plan classic = ClassicPlanner.plan(layered, main, host);
+    classic.problems.throwIfAny();
+    LayerPlan flat = classic.layers.get(0);
+    try (Starter starter = new Starter(host, denial -> {}, List.of(), true);
+        Worlds worlds = new Worlds(classic, layered, starter)) {
+      Comparer comparer = new Comparer(worlds);
+      comparer.checkClasses();
+      comparer.checkMain(flat, ClassicPlanner.named(layered, main.name));
+      CopyFindings.checkPackages(worlds);
+      if (worlds.layered != null) {
+        ServiceFindings.check(worlds, worlds.layered, layered, flat.app);
+      }
+      worlds.jars.all().forEach(comparer::reportUnreadable);
+      return new Comparison(
+          classic,
+          layered,
+          ClassicPlanner.paths(flat.platform),
+          ClassicPlanner.paths(flat.app),
+          worlds.ranked(),
+          new ArrayList<>(new TreeSet<>(worlds.absent)));
+    }
+  }
+
+  private void checkClasses() {
+    List<Runnable> checks = new ArrayList<>();
+    Set<Jar> onlyClassic = new LinkedHashSet<>(worlds.jars.all());
+    if (worlds.layered != null) {
+      for (World.Side side : worlds.layered.sides.values()) {
+        side.jars.values().forEach(jar -> addChecks(jar, side, checks));
+        onlyClassic.removeAll(side.jars.values());
+      }
+    }
+    onlyClassic.forEach(jar -> addChecks(jar, null, checks));
+    checks.parallelStream().forEach(Runnable::run);
+  }
+
+  private void addChecks(Jar jar, World.@Nullable Side layered, List<Runnable> checks) {
+    World.Side classic = worlds.classic.sideOf(jar);
+    if (classic == null) {
+      throw new Problem(jar.path.toString(), "it cannot be put on a class path as it is")
+          .exception();
+    }
+    LinkFindings links = new LinkFindings(worlds, jar, classic, layered);
+    for (String className : jar.classNames) {
+      checks.add(
+          () -> {
+            CopyFindings.check(worlds, jar, className, classic, layered);
+            links.check(className);
+          });
+    }
+  }
+
+  private void checkMain(LayerPlan flat, @Nullable LayerPlan layer) {
+    String name = flat.mainClass().replace('.', '/');
+    boolean notInClassic = worlds.classic.side(flat.app).find(name) == null;
+    boolean notInLayers =
+        layer != null
+            && worlds.layered != null
+            && worlds.layered.side(layer.app).find(name) == null;
+    if (!name.isEmpty() && (notInClassic || notInLayers)) {
+      worlds.reportPlan(
+          Severity.FAILS,
+          !notInLayers ? Where.CLASSIC : notInClassic ? Where.BOTH : Where.LAYERED,
+          "the main class is not found",
+          flat.mainClass());
+    }
+  }
+
+  private void reportUnreadable(Jar jar) {
+    jar.unreadable.forEach(
+        (className, cause) ->
+            worlds.report(
+                jar,
+                new Finding(
+                    Severity.WARNING,
+                    Kind.UNREADABLE,
+                    Where.BOTH,
+                    "classes that cannot be read, and were not compared",
+                    className.replace('/', '.') + " (" + cause + ")",
+                    "download or build it again")));
+  }
+}

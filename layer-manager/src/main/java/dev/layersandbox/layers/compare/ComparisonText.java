@@ -1,0 +1,137 @@
+package dev.layersandbox.layers.compare;
+
+import dev.layersandbox.layers.compare.Finding.Kind;
+import dev.layersandbox.layers.compare.Finding.Severity;
+import dev.layersandbox.layers.spec.Printable;
+import java.io.File;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Words a comparison for a terminal. */
+public final class ComparisonText {
+  private static final int EXAMPLES = 3;
+  private static final int HEADINGS = 6;
+  private static final int LESSER_JARS = 10;
+
+  private final List<String> lines = new ArrayList<>();
+
+  private ComparisonText() {}
+
+  public static String of(Comparison comparison, @Nullable TrialRuns runs) {
+    ComparisonText text = new ComparisonText();
+    text.addJars(comparison.jars);
+    text.addClassPath(comparison);
+    if (runs != null) {
+      text.addRuns(runs);
+    }
+    text.lines.add(verdict(comparison));
+    return text.lines.stream().map(Printable::of).collect(Collectors.joining("\n", "", "\n"));
+  }
+
+  /** Returns the line that sums up the findings. */
+  public static String verdict(Comparison comparison) {
+    List<String> counts = new ArrayList<>();
+    for (Severity severity : Severity.values()) {
+      if (comparison.count(severity) > 0) {
+        counts.add(Finding.key(severity) + " " + comparison.count(severity));
+      }
+    }
+    if (!comparison.absentClasses.isEmpty()) {
+      counts.add("optional classes absent " + comparison.absentClasses.size());
+    }
+    String verdict =
+        comparison.count(Severity.FAILS) > 0
+            ? "Something would fail"
+            : comparison.matters()
+                ? "Nothing would fail, but the two differ"
+                : "Nothing would fail or differ";
+    return verdict + (counts.isEmpty() ? "." : " (" + String.join(", ", counts) + ").");
+  }
+
+  private void addJars(List<JarFindings> jars) {
+    int lesser = 0;
+    for (JarFindings jar : jars) {
+      if (jar.severity().compareTo(Severity.DIFFERS) <= 0 || ++lesser <= LESSER_JARS) {
+        lines.add(jar.jar);
+        List<List<Finding>> runs = jar.alike();
+        runs.stream().limit(HEADINGS).forEach(this::addAlike);
+        addRest("  ", runs.size() - HEADINGS, " more kinds of finding");
+        lines.add("");
+      }
+    }
+    addRest("", lesser - LESSER_JARS, " more jars in which nothing fails or differs");
+  }
+
+  private void addAlike(List<Finding> alike) {
+    Finding first = alike.get(0);
+    Map<String, List<Finding>> bySubject =
+        alike.stream()
+            .collect(
+                Collectors.groupingBy(
+                    finding -> finding.subject, LinkedHashMap::new, Collectors.toList()));
+    lines.add("  " + first.heading());
+    int shown = first.severity == Severity.NOTE ? 1 : EXAMPLES;
+    bySubject.values().stream().limit(shown).forEach(this::addSubject);
+    addRest("    ", bySubject.size() - shown, " more");
+    if (!first.remedy.isEmpty() && first.severity != Severity.NOTE) {
+      lines.add("    fix  " + first.remedy);
+    }
+  }
+
+  private void addSubject(List<Finding> uses) {
+    Finding first = uses.get(0);
+    for (String line :
+        first.kind == Kind.PLAN ? first.subject.split("\n", -1) : new String[] {first.subject}) {
+      lines.add("    " + line);
+    }
+    if (!first.caller.isEmpty()) {
+      lines.add(
+          "      from "
+              + first.caller
+              + (uses.size() > 1 ? " and " + (uses.size() - 1) + " more" : ""));
+    }
+  }
+
+  private void addRest(String indent, int count, String what) {
+    if (count > 0) {
+      lines.add(indent + "and " + count + what);
+    }
+  }
+
+  private void addClassPath(Comparison comparison) {
+    int extensions = comparison.extensions.size();
+    lines.add(
+        "The classic class path"
+            + (extensions == 0 ? ":" : ", of which Ext has the first " + extensions + ":"));
+    lines.add(
+        Stream.concat(comparison.extensions.stream(), comparison.classPath.stream())
+            .map(Path::toString)
+            .collect(Collectors.joining(File.pathSeparator, "  ", "")));
+    lines.add("");
+  }
+
+  private void addRuns(TrialRuns runs) {
+    lines.add(
+        runs.differ()
+            ? "The runs differ:"
+            : runs.timedOut() ? "The runs did not end:" : "The runs agree:");
+    lines.add("  classic  " + runs.classic.summary());
+    lines.add("  layered  " + runs.layered.summary());
+    runs.differences()
+        .forEach(
+            (heading, items) -> {
+              lines.add("  " + heading);
+              items.stream()
+                  .limit(2 * EXAMPLES)
+                  .forEach(item -> lines.add("    " + item.replace("\t", "  ")));
+              addRest("    ", items.size() - 2 * EXAMPLES, " more");
+            });
+    lines.add("");
+  }
+}

@@ -1,0 +1,141 @@
+package dev.layersandbox.layers.compare;
+
+import dev.layersandbox.layers.loader.LoadedSide;
+import dev.layersandbox.layers.spec.Problem;
+import dev.layersandbox.repository.Artifact;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.lang.module.InvalidModuleDescriptorException;
+import java.lang.module.ModuleDescriptor;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A jar or class directory, once for both worlds and however many loaders have it. Thread safe. */
+final class Jar {
+  private static final String SUFFIX = ".class";
+  private static final String SERVICES = "META-INF/services/";
+
+  final Path path;
+  final Artifact artifact;
+
+  /** Internal names, such as {@code com/x/Main}. */
+  final List<String> classNames = new ArrayList<>();
+
+  /** What it would be on a module path, even if it is on a class path now. */
+  final @Nullable ModuleDescriptor descriptor;
+
+  /** The lines of its service files, by service. */
+  final Map<String, List<String>> serviceFiles = new HashMap<>();
+
+  /** Why, by class. */
+  final Map<String, String> unreadable = new ConcurrentHashMap<>();
+
+  String label;
+  private final LoadedSide reader;
+  private final Map<String, Optional<ClassFile>> files = new ConcurrentHashMap<>();
+
+  Jar(Artifact artifact, LoadedSide reader) {
+    this.path = realPath(artifact);
+    this.artifact = artifact;
+    this.reader = reader;
+    this.label = artifact.stored().isPresent() ? artifact.toString() : "" + path.getFileName();
+    try {
+      for (String entry : reader.entries(artifact)) {
+        // No loader would be asked for module-info, package-info or what is under META-INF.
+        if (entry.endsWith(SUFFIX) && !entry.endsWith("-info.class") && !entry.contains("-INF/")) {
+          classNames.add(entry.substring(0, entry.length() - SUFFIX.length()));
+        } else if (entry.startsWith(SERVICES) && entry.indexOf('/', SERVICES.length()) < 0) {
+          serviceFiles.put(entry.substring(SERVICES.length()), readProviders(entry));
+        }
+      }
+    } catch (IOException | UncheckedIOException e) {
+      throw new Problem(path.toString(), "it cannot be listed (" + e + ")").exception();
+    }
+    this.descriptor = readDescriptor();
+  }
+
+  static Path realPath(Artifact artifact) {
+    try {
+      return artifact.path().toRealPath();
+    } catch (IOException gone) {
+      return artifact.path();
+    }
+  }
+
+  private List<String> readProviders(String entry) {
+    try (InputStream in = entry.endsWith("/") ? null : reader.open(artifact, entry)) {
+      return Stream.of(
+              in == null
+                  ? new String[0]
+                  : new String(in.readAllBytes(), StandardCharsets.UTF_8).split("\\R", -1))
+          .map(line -> line.split("#", -1)[0].trim())
+          .filter(line -> !line.isEmpty())
+          .collect(Collectors.toList());
+    } catch (IOException | SecurityException e) {
+      markUnreadable(entry, e);
+      return List.of();
+    }
+  }
+
+  private @Nullable ModuleDescriptor readDescriptor() {
+    try (InputStream in = reader.open(artifact, "module-info.class")) {
+      return in == null ? null : ModuleDescriptor.read(in);
+    } catch (IOException
+        | InvalidModuleDescriptorException
+        | SecurityException ignoredOnAClassPath) {
+      return null;
+    }
+  }
+
+  /** Returns this jar's own copy, whether or not it is shadowed. */
+  @Nullable ClassFile file(String className) {
+    return files.computeIfAbsent(className, this::read).orElse(null);
+  }
+
+  private Optional<ClassFile> read(String className) {
+    try (InputStream in = reader.open(artifact, className + SUFFIX)) {
+      return in == null
+          ? Optional.empty()
+          : Optional.of(new ClassFile(in.readAllBytes()))
+              .filter(file -> file.name.equals(className));
+    } catch (IOException | RuntimeException e) {
+      markUnreadable(className, e);
+      return Optional.empty();
+    }
+  }
+
+  /** ASM reports damage with whichever unchecked exception it runs into. */
+  void markUnreadable(String className, Exception cause) {
+    unreadable.put(
+        className,
+        cause instanceof IOException || cause instanceof SecurityException
+            ? cause.toString()
+            : "not a class file");
+  }
+
+  /** Whether its descriptor, if it has one, would let another jar use a package. */
+  boolean wouldExport(String packageName, Jar user) {
+    String userName = user.descriptor == null ? user.artifact.name() : user.descriptor.name();
+    return descriptor == null
+        || descriptor.exports().stream()
+            .anyMatch(
+                exports ->
+                    exports.source().equals(packageName)
+                        && (!exports.isQualified() || exports.targets().contains(userName)));
+  }
+
+  @Override
+  public String toString() {
+    return label;
+  }
+}

@@ -1,0 +1,137 @@
+package dev.layersandbox.layers.compare;
+
+import dev.layersandbox.layers.compare.Fault.Cause;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.objectweb.asm.Opcodes;
+
+/** Resolves a reference by the rules of JVMS 5.4.3 and 5.4.4, among the classes of one world. */
+final class Linker {
+  private static final Set<String> POLYMORPHIC_OWNERS =
+      Set.of("java/lang/invoke/MethodHandle", "java/lang/invoke/VarHandle");
+
+  private Linker() {}
+
+  /** Returns null if it links, or if a missing supertype leaves that open. */
+  static @Nullable Fault check(Found caller, Reference reference) {
+    Found owner = caller.side.find(reference.owner);
+    if (owner == null) {
+      return new Fault(Cause.NO_CLASS, null);
+    }
+    Cause cause = classAccess(caller, owner);
+    if (cause == null) {
+      cause = reference.isMember() ? member(caller, owner, reference) : use(owner.file, reference);
+    }
+    return cause == null ? null : new Fault(cause, owner);
+  }
+
+  private static @Nullable Cause classAccess(Found caller, Found owner) {
+    if (!owner.file.is(Opcodes.ACC_PUBLIC)) {
+      return caller.sharesPackageWith(owner) ? null : Cause.NOT_PUBLIC;
+    }
+    if (!caller.module.canRead(owner.module)) {
+      return Cause.NOT_READ;
+    }
+    return owner.module.isExported(owner.packageName, caller.module) ? null : Cause.NOT_EXPORTED;
+  }
+
+  private static @Nullable Cause use(ClassFile owner, Reference reference) {
+    switch (reference.opcode) {
+      case Reference.EXTENDS:
+        return owner.is(Opcodes.ACC_INTERFACE)
+            ? Cause.OTHER_KIND
+            : owner.is(Opcodes.ACC_FINAL) ? Cause.FINAL_CLASS : null;
+      case Reference.IMPLEMENTS:
+        return owner.is(Opcodes.ACC_INTERFACE) ? null : Cause.OTHER_KIND;
+      case Opcodes.NEW:
+        return owner.is(Opcodes.ACC_ABSTRACT | Opcodes.ACC_INTERFACE) ? Cause.ABSTRACT : null;
+      default:
+        return null;
+    }
+  }
+
+  private static @Nullable Cause member(Found caller, Found owner, Reference reference) {
+    if (!reference.isField() && reference.ofInterface != owner.file.is(Opcodes.ACC_INTERFACE)) {
+      return Cause.OTHER_KIND;
+    }
+    String key = ClassFile.key(reference.name, reference.descriptor);
+    Integer own = owner.file.member(key);
+    if (own != null) {
+      return declared(caller, owner, own, reference);
+    }
+    if (reference.name.equals("<init>")) {
+      return Cause.NO_METHOD;
+    }
+    if (isSignaturePolymorphic(owner.file, reference.name)) {
+      return null;
+    }
+    Found.Lineage lineage = owner.lineage();
+    for (Found supertype : reference.isField() ? lineage.forFields : lineage.forMethods) {
+      Integer flags = supertype.file.member(key);
+      if (flags != null && (reference.isField() || inheritsMethod(owner, supertype, flags))) {
+        return declared(caller, supertype, flags, reference);
+      }
+    }
+    return !lineage.complete ? null : reference.isField() ? Cause.NO_FIELD : Cause.NO_METHOD;
+  }
+
+  private static boolean isSignaturePolymorphic(ClassFile owner, String name) {
+    return POLYMORPHIC_OWNERS.contains(owner.name)
+        && Stream.of("Ljava/lang/Object;", "Z", "V")
+            .map(result -> owner.member(ClassFile.key(name, "([Ljava/lang/Object;)" + result)))
+            .anyMatch(flags -> flags != null && (flags & Opcodes.ACC_NATIVE) != 0);
+  }
+
+  /** Where either is an interface, only public instance methods are passed on. */
+  private static boolean inheritsMethod(Found owner, Found supertype, int flags) {
+    return !(owner.file.is(Opcodes.ACC_INTERFACE) || supertype.file.is(Opcodes.ACC_INTERFACE))
+        || (flags & (Opcodes.ACC_PUBLIC | Opcodes.ACC_STATIC)) == Opcodes.ACC_PUBLIC;
+  }
+
+  private static @Nullable Cause declared(
+      Found caller, Found holder, int flags, Reference reference) {
+    if (!mayUse(caller, holder, flags)) {
+      return Cause.NOT_PUBLIC;
+    }
+    if (reference.isStatic() != ((flags & Opcodes.ACC_STATIC) != 0)) {
+      return Cause.STATIC;
+    }
+    boolean assigns = reference.opcode == Opcodes.PUTFIELD || reference.opcode == Opcodes.PUTSTATIC;
+    if (assigns && (flags & Opcodes.ACC_FINAL) != 0 && holder != caller) {
+      return Cause.FINAL_FIELD;
+    }
+    return holder.jar != null
+            && holder.side != caller.side
+            && disagree(caller, holder, reference.descriptor)
+        ? Cause.TWO_CLASSES
+        : null;
+  }
+
+  private static boolean mayUse(Found caller, Found holder, int flags) {
+    if ((flags & Opcodes.ACC_PUBLIC) != 0) {
+      return true;
+    }
+    if ((flags & Opcodes.ACC_PRIVATE) != 0) {
+      return caller.sharesPackageWith(holder) && caller.file.nestHost.equals(holder.file.nestHost);
+    }
+    return caller.sharesPackageWith(holder)
+        || ((flags & Opcodes.ACC_PROTECTED) != 0
+            && (!caller.lineage().complete || caller.lineage().forFields.contains(holder)));
+  }
+
+  /** The loading constraints of JVMS 5.3.4. */
+  private static boolean disagree(Found caller, Found holder, String descriptor) {
+    for (int start = descriptor.indexOf('L'); start >= 0; ) {
+      int end = descriptor.indexOf(';', start);
+      String name = descriptor.substring(start + 1, end);
+      Found ours = caller.side.find(name);
+      Found theirs = holder.side.find(name);
+      if (ours != null && theirs != null && ours != theirs) {
+        return true;
+      }
+      start = descriptor.indexOf('L', end);
+    }
+    return false;
+  }
+}

@@ -1,0 +1,128 @@
+package dev.layersandbox.layers.compare;
+
+import dev.layersandbox.layers.compare.Finding.Kind;
+import dev.layersandbox.layers.compare.Finding.Severity;
+import dev.layersandbox.layers.compare.Finding.Where;
+import dev.layersandbox.layers.plan.LayerPlan;
+import dev.layersandbox.layers.plan.LoaderPlan;
+import dev.layersandbox.layers.plan.Plan;
+import dev.layersandbox.layers.plan.PlannedModule;
+import dev.layersandbox.repository.Artifact;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeSet;
+
+/** Finds the providers that {@code ServiceLoader} would give in only one of the worlds. */
+final class ServiceFindings {
+  private ServiceFindings() {}
+
+  /** Looks from the app loader of each layer that is nobody's parent. */
+  static void check(Worlds worlds, World layered, Plan layeredPlan, LoaderPlan classicApp) {
+    Map<String, Map<String, Jar>> classic = providers(worlds.classic, classicApp);
+    List<LayerPlan> leaves = new ArrayList<>(layeredPlan.layers);
+    layeredPlan.layers.forEach(layer -> leaves.removeAll(layer.parents));
+    for (LayerPlan leaf : leaves) {
+      Map<String, Map<String, Jar>> own = providers(layered, leaf.app);
+      Set<String> services = new TreeSet<>(classic.keySet());
+      services.addAll(own.keySet());
+      for (String service : services) {
+        if (layered.side(leaf.app).find(service.replace('.', '/')) != null) {
+          compare(
+              worlds,
+              leaf,
+              service,
+              classic.getOrDefault(service, Map.of()),
+              own.getOrDefault(service, Map.of()));
+        }
+      }
+    }
+  }
+
+  private static void compare(
+      Worlds worlds,
+      LayerPlan layer,
+      String service,
+      Map<String, Jar> classic,
+      Map<String, Jar> layered) {
+    classic.forEach(
+        (provider, jar) -> {
+          if (!layered.containsKey(provider)) {
+            worlds.report(
+                jar,
+                finding(
+                    Where.LAYERED,
+                    "providers that layer \"" + layer.name() + "\" does not get",
+                    service + ": " + provider,
+                    "if it needs them, put this jar in that layer or a parent; a module must also declare \"provides\""));
+          }
+        });
+    layered.forEach(
+        (provider, jar) -> {
+          if (!classic.containsKey(provider)) {
+            worlds.report(
+                jar,
+                finding(
+                    Where.CLASSIC,
+                    "providers that only its module descriptor declares",
+                    service + ": " + provider,
+                    "list them under META-INF/services too"));
+          }
+        });
+    // Among modules the JDK promises no order.
+    if (classic.size() > 1
+        && classic.keySet().equals(layered.keySet())
+        && layer.app.searchOrder.stream().allMatch(loader -> loader.modules().isEmpty())) {
+      Map.Entry<String, Jar> first = classic.entrySet().iterator().next();
+      String other = layered.keySet().iterator().next();
+      if (!first.getKey().equals(other)) {
+        worlds.report(
+            first.getValue(),
+            finding(
+                Where.LAYERED,
+                "providers that no longer come first in layer \"" + layer.name() + "\"",
+                service + ": " + first.getKey() + ", after " + other,
+                "if the first is taken, keep only the one that is meant"));
+      }
+    }
+  }
+
+  private static Finding finding(Where where, String summary, String subject, String remedy) {
+    return new Finding(Severity.DIFFERS, Kind.SERVICE, where, summary, subject, remedy);
+  }
+
+  /** By service, each provider with its jar, in search order. */
+  private static Map<String, Map<String, Jar>> providers(World world, LoaderPlan from) {
+    Map<String, Map<String, Jar>> all = new HashMap<>();
+    for (LoaderPlan loader : from.searchOrder) {
+      Map<Artifact, Jar> jars = world.side(loader).jars;
+      for (PlannedModule module : loader.modules()) {
+        Artifact artifact = module.artifact();
+        Jar jar = Objects.requireNonNull(jars.get(artifact));
+        module
+            .descriptor
+            .provides()
+            .forEach(provides -> add(all, provides.service(), provides.providers(), jar));
+        for (String service : jar.serviceFiles.keySet()) {
+          add(all, service, loader.looseProviders(artifact, service), jar);
+        }
+      }
+      for (Artifact artifact : loader.classPath()) {
+        Jar jar = Objects.requireNonNull(jars.get(artifact));
+        jar.serviceFiles.forEach((service, names) -> add(all, service, names, jar));
+      }
+    }
+    return all;
+  }
+
+  private static void add(
+      Map<String, Map<String, Jar>> all, String service, List<String> providers, Jar jar) {
+    for (String provider : providers) {
+      all.computeIfAbsent(service, first -> new LinkedHashMap<>()).putIfAbsent(provider, jar);
+    }
+  }
+}
