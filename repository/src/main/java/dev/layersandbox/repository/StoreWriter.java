@@ -102,7 +102,7 @@ final class StoreWriter {
                   || (!file.source.incidental && holder.coordinates().equals(item.coordinates())));
       accepted.putIfAbsent(file, saysMore ? item : holder);
       records.put(record, saysMore ? item : holder);
-    } else if (holder == null || (replace && !records.containsKey(record))) {
+    } else if (holder == null || (mayReplace(file, holder) && !records.containsKey(record))) {
       accepted.put(file, item);
       records.put(record, item);
     } else if (essential) {
@@ -118,6 +118,14 @@ final class StoreWriter {
                   ? ", which is found by its coordinates"
                   : ", which is found with its archive"));
     }
+  }
+
+  /** A Maven dependency never takes the name of a file that can be found by nothing else. */
+  private boolean mayReplace(Staged file, StoredItem holder) {
+    return replace
+        && (!file.source.incidental
+            || file.source.coordinates == null
+            || holder.coordinates().isPresent());
   }
 
   /** Adding again mends a damaged record. */

@@ -217,6 +217,23 @@ class StoreTest {
     assertThat(listed()).containsExactly("a@0", "a@1", "a@2", "a@3", "a@4", "a@5", "a@6", "a@7");
   }
 
+  @Test
+  void replacingLosesNoFileThatADependencyMerelySharesANameWith() {
+    StoredItem own = store.add(jar("util-1.jar", "the user's own")).get(0);
+    Import dependency =
+        Import.of(jar("published.jar", "published"))
+            .withCoordinates(Coordinates.of("com.x:util:1"), List.of())
+            .asDependency();
+    List<String> notes = new ArrayList<>();
+
+    StoredItem added = store.add(List.of(dependency), true, notes::add, (step, done) -> {}).get(0);
+    store.collectGarbage();
+
+    assertThat(own.file()).exists();
+    assertThat(added.file()).exists();
+    assertThat(notes).singleElement().asString().contains("util@1 stays the name");
+  }
+
   private Path jar(String name, String content) {
     return JarBuilder.of().file("data.txt", content).writeTo(dir.resolve(name));
   }
