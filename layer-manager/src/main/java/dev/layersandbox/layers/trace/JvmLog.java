@@ -7,11 +7,11 @@ import java.io.IOException;
 import java.io.InputStreamReader;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.HashSet;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
 /**
  * Reads the output of {@code -Xlog} line by line.
@@ -41,30 +41,32 @@ final class JvmLog {
     }
   }
 
-  /** Returns how many lines only looked like records. */
-  static int read(Path log, Path bareLog, Consumer<Line> reader) throws IOException {
-    Set<String> forged = new HashSet<>();
-    eachRecord(bareLog, record -> forged.add(record.group()));
-    eachRecord(
-        log,
-        record -> {
-          if (!forged.contains(record.group())) {
-            reader.accept(new Line(record));
-          }
-        });
-    return forged.size();
-  }
-
-  private static void eachRecord(Path file, Consumer<Matcher> reader) throws IOException {
-    // Unlike Files.lines, this puts up with the JVM's modified UTF-8.
-    try (BufferedReader lines =
-        new BufferedReader(new InputStreamReader(Files.newInputStream(file), UTF_8))) {
-      Matcher record = RECORD.matcher("");
-      for (String line = lines.readLine(); line != null; line = lines.readLine()) {
-        if (record.reset(line).matches()) {
-          reader.accept(record);
+  /** Returns whether a name broke a line in a way that could mislead. */
+  static boolean read(Path log, Path bareLog, Consumer<Line> reader) throws IOException {
+    Matcher record = RECORD.matcher("");
+    Set<String> forged;
+    try (BufferedReader bare = open(bareLog)) {
+      forged =
+          bare.lines().filter(line -> record.reset(line).matches()).collect(Collectors.toSet());
+    }
+    boolean misleading = !forged.isEmpty();
+    try (BufferedReader lines = open(log)) {
+      boolean inLoad = false;
+      for (String text = lines.readLine(); text != null; text = lines.readLine()) {
+        if (record.reset(text).matches() && !forged.contains(text)) {
+          Line line = new Line(record);
+          inLoad = line.tag.equals("load");
+          reader.accept(line);
+        } else {
+          misleading |= inLoad;
         }
       }
     }
+    return misleading;
+  }
+
+  /** Unlike {@code Files.newBufferedReader}, this puts up with the JVM's modified UTF-8. */
+  private static BufferedReader open(Path file) throws IOException {
+    return new BufferedReader(new InputStreamReader(Files.newInputStream(file), UTF_8));
   }
 }

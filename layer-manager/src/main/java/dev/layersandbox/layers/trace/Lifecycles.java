@@ -17,17 +17,19 @@ import java.util.stream.Collectors;
 /** Turns the JVM's records into events. It follows each copy of a class by its address. */
 final class Lifecycles {
   private static final String ADDRESS = "(0x\\p{XDigit}+)";
-  private static final Pattern SOURCE = Pattern.compile("(\\S+) source: (.*?)( klass: 0x.*)?");
+  private static final Pattern SOURCE = Pattern.compile("(.+) source: (.*?)( klass: 0x.*)?");
   private static final Pattern DETAILS =
       Pattern.compile(" klass: " + ADDRESS + " .*?loader: \\[(.*)");
-  private static final Pattern VERIFY =
-      Pattern.compile("(Start|End) class verification for: (\\S+)");
+  private static final Pattern VERIFY = Pattern.compile("(Start|End) class verification for: (.+)");
   private static final Pattern REJECT =
-      Pattern.compile("Verification for (\\S+) (?:has exception pending (\\S+?)'?(?: .*)?|failed)");
+      Pattern.compile("Verification for (.+?) (?:has exception pending '?([\\w.$]+).*|failed)");
   private static final Pattern INITIALISE =
-      Pattern.compile("\\d+ Initializing '\\S+?' ?(\\(no method\\))? ?\\(" + ADDRESS + "\\).*");
+      Pattern.compile("\\d+ Initializing '.+?' ?(\\(no method\\))? ?\\(" + ADDRESS + "\\).*");
   private static final Pattern RESOLVE = Pattern.compile("(\\S+) (\\S+) ?(.*)");
-  private static final Pattern UNLOAD = Pattern.compile("unloading class \\S+ " + ADDRESS + ".*");
+  private static final Pattern UNLOAD = Pattern.compile("unloading class .+? " + ADDRESS + ".*");
+
+  /** The source of the scratch copy through which an agent changes a loaded class. */
+  private static final String REDEFINITION = "__VM_RedefineClasses__";
 
   final JvmLoaders loaders = new JvmLoaders();
 
@@ -47,6 +49,9 @@ final class Lifecycles {
 
   /** By thread and class name, the copies that a verification under way may be about. */
   private final Map<String, List<Copy>> verifying = new HashMap<>();
+
+  /** By thread. The JVM records a class's supertypes as the last part of loading it. */
+  private final Map<String, Copy> justLoaded = new HashMap<>();
 
   private static final class Copy {
     final String name;
@@ -86,7 +91,9 @@ final class Lifecycles {
     Line first = details.find() ? loading.remove(line.thread) : null;
     Matcher source = SOURCE.matcher(first == null ? "" : first.text);
     // A hidden class, such as a lambda's, has a slash in its name.
-    if (!source.matches() || source.group(1).contains("/")) {
+    if (!source.matches()
+        || source.group(1).contains("/")
+        || source.group(2).equals(REDEFINITION)) {
       return;
     }
     Copy copy = new Copy(source.group(1), loaders.describedAs(details.group(2)));
@@ -99,10 +106,11 @@ final class Lifecycles {
         threadNames.put(line.thread, definers.get(0).thread);
       }
     }
-    if (searches.patterns.matches(copy.name) && !isLaunchers(copy, source.group(2))) {
-      searches.patterns.askedFor(copy.name);
-    }
     if (searches.patterns.matches(copy.name)) {
+      if (!isLaunchers(copy, source.group(2))) {
+        searches.patterns.askedFor(copy.name);
+      }
+      justLoaded.put(line.thread, copy);
       chosenByName.computeIfAbsent(copy.name, name -> new ArrayList<>()).add(copy);
       add(line, List.of(copy), "load", source.group(2));
     }
@@ -116,7 +124,7 @@ final class Lifecycles {
     Matcher verify = VERIFY.matcher(line.text);
     Matcher reject = REJECT.matcher(line.text);
     if (reject.matches()) {
-      String error = reject.group(2) == null ? "" : reject.group(2).replaceFirst("^'", "");
+      String error = reject.group(2) == null ? "" : reject.group(2);
       add(line, endVerifying(line, reject.group(1)), "verify-failed", error);
     } else if (verify.matches() && verify.group(1).equals("Start")) {
       List<Copy> copies = new ArrayList<>(copiesOf(verify.group(2)));
@@ -160,14 +168,18 @@ final class Lifecycles {
     }
     String from = record.group(1);
     String to = record.group(2);
+    String where = record.group(3).trim();
     boolean outgoing = !copiesOf(from).isEmpty();
     List<Copy> copies = copiesOf(outgoing ? from : to);
+    Copy loaded = justLoaded.get(line.thread);
+    if (loaded != null && loaded.name.equals(from) && where.matches("\\((super|interface)\\)")) {
+      copies = List.of(loaded);
+    }
     boolean isNews = false;
     for (Copy copy : copies) {
       isNews |= copy.references.add(from + " " + to);
     }
     if (isNews) {
-      String where = record.group(3).trim();
       String other = outgoing ? to : from;
       add(
           line,
@@ -203,7 +215,7 @@ final class Lifecycles {
       ambiguous.add(className);
     }
     int count = candidates.size();
-    List<Copy> named = count > 3 ? List.of() : new ArrayList<>(candidates);
+    List<Copy> named = count > 2 ? List.of() : new ArrayList<>(candidates);
     String thread = line.thread;
     timeline.add(
         new Event(

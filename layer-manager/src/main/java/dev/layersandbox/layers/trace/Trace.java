@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 
 /** What the two logs of a run say together. */
 public final class Trace {
@@ -14,7 +15,7 @@ public final class Trace {
   final List<Event> events;
   final int programStatus;
   private final long leftOut;
-  private final int forged;
+  private final boolean brokenLines;
 
   /** The logs are those of the JDK that runs this code. With no pattern, follows the main class. */
   public Trace(LogFiles logs, ClassPatterns patterns, int programStatus) throws IOException {
@@ -23,7 +24,7 @@ public final class Trace {
     searches = new Searches(patterns, timeline);
     searches.read(logs.searches);
     lifecycles = new Lifecycles(searches, timeline);
-    forged = searches.totals.isEmpty() ? 0 : JvmLog.read(logs.jvm, logs.bare, lifecycles::take);
+    brokenLines = !searches.totals.isEmpty() && JvmLog.read(logs.jvm, logs.bare, lifecycles::take);
     events = timeline.inOrder();
     leftOut = timeline.leftOut();
   }
@@ -48,7 +49,8 @@ public final class Trace {
         "Linking shows as its first part, verification. Preparation, the end of linking and the"
             + " end of initialisation have no record.");
     limits.add(
-        "Resolution shows once for each pair of classes, and not for single fields and methods.");
+        "Resolution shows once for each pair of classes, and not for single fields and methods."
+            + " Hidden classes, such as those of lambdas, are left out.");
     if (events.stream()
         .anyMatch(event -> event.fromJvm && event.loader.get().equals("bootstrap"))) {
       limits.add(
@@ -68,11 +70,13 @@ public final class Trace {
       limits.add(
           "Verification and resolution are recorded by class name alone, so some lines name several"
               + " loaders for "
-              + String.join(", ", lifecycles.ambiguous)
-              + ".");
+              + lifecycles.ambiguous.stream().limit(5).collect(Collectors.joining(", "))
+              + (lifecycles.ambiguous.size() > 5 ? " and others." : "."));
     }
-    if (forged > 0) {
-      limits.add("Text in the program's own names imitated the JVM's log, and was ignored.");
+    if (brokenLines) {
+      limits.add(
+          "The program has names with line breaks, which the JVM logs as they are. Imitated records"
+              + " were dropped, but the JVM's other lines may be incomplete or misread.");
     }
     if (leftOut > 0) {
       limits.add("The last " + leftOut + " events are left out. Choose fewer classes.");

@@ -20,7 +20,7 @@ final class TraceText {
     timeline(trace);
     totals(trace);
     line("");
-    line("What the JVM does not report");
+    line("What this JDK does not report");
     trace.limits().forEach(limit -> line("  " + limit));
     line("");
     for (String pattern : trace.searches.patterns.neverAskedFor()) {
