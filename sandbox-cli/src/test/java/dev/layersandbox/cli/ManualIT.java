@@ -10,18 +10,21 @@ import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Compiles and runs the code in the manual. */
 class ManualIT {
   @TempDir static Path directory;
   private static String expected;
+  private static String sourceExample;
 
   @BeforeAll
   static void buildTheEmbeddingPage() throws IOException {
     String page = Files.readString(Shell.CHECKOUT.resolve("docs/embedding.md"));
     List<String> code = blocks(page, "java");
-    assertThat(code).hasSize(3);
+    assertThat(code).hasSize(4);
+    sourceExample = code.get(3);
     Path host =
         JarBuilder.of(code.get(0), code.get(2))
             .against(Shell.libraries())
@@ -42,6 +45,31 @@ class ManualIT {
 
     assertThat(new Shell(jdk, directory).host(true, "host.jar", flags, "com.x.host.Host"))
         .isEqualTo(new Shell.Result(0, expected, ""));
+  }
+
+  @Test
+  void sourceExampleDeploysFromItsSource() {
+    JarBuilder.of("module greeter {}").writeTo(directory.resolve("blobs/greeter-1.0.jar"));
+    Path host =
+        JarBuilder.of(
+                """
+        import dev.layersandbox.layers.*;
+        public class Blobs {
+          static java.io.InputStream openBlob(String name) throws java.io.IOException {
+            return new java.io.FileInputStream("blobs" + name);
+          }
+          public static void main(String[] args) {
+            EXAMPLE
+            System.out.print(manager.layer("en").get().moduleLayer());
+          }
+        }
+        """
+                    .replace("EXAMPLE", sourceExample))
+            .against(Shell.libraries())
+            .writeTo(directory.resolve("blobs.jar"));
+
+    assertThat(new Shell(Jdk.current(), directory).host(true, host, "Blobs").success())
+        .isEqualTo("greeter");
   }
 
   private static List<String> blocks(String page, String language) {
