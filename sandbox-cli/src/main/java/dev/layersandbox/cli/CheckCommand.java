@@ -2,6 +2,7 @@ package dev.layersandbox.cli;
 
 import dev.layersandbox.layers.tooling.Inspection;
 import dev.layersandbox.layers.tooling.PlannedRun;
+import dev.layersandbox.layers.tooling.RunRequest;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -31,9 +32,18 @@ final class CheckCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
-    PlannedRun run = selection.planWithItsJdkModules();
+    PlannedRun run = selection.planWithItsJdkModules(request());
     Inspection.check(run, Installation.repositories());
     System.out.print(json ? run.findingsAsJson() : run.findingsAsText());
     return run.errors().isEmpty() && run.warnings().isEmpty() ? 0 : Main.FOUND_SOMETHING;
+  }
+
+  private RunRequest request() {
+    if (selection.configuration == null || selection.addsToALayer()) {
+      return selection.request();
+    }
+    RunRequest request = RunRequest.ofWholeFile(selection.configuration);
+    selection.repositories.forEach(request::repository);
+    return request;
   }
 }

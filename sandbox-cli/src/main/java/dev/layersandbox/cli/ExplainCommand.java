@@ -55,7 +55,8 @@ final class ExplainCommand implements Callable<Integer> {
     for (String word : words) {
       names.addAll(word.startsWith("@") ? ArgumentFile.read(word.substring(1)) : List.of(word));
     }
-    Questions questions = new Questions(selection.planWithItsJdkModules(), kind(), names);
+    Questions questions =
+        new Questions(selection.planWithItsJdkModules(selection.request()), kind(), names);
     System.out.print(json ? questions.asJson() : questions.asText());
     return questions.allFound() ? 0 : Main.FOUND_SOMETHING;
   }

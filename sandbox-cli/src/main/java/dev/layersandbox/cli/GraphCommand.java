@@ -6,15 +6,12 @@ import dev.layersandbox.layers.tooling.Graph;
 import dev.layersandbox.layers.tooling.PlannedRun;
 import dev.layersandbox.layers.tooling.RunRequest;
 import java.io.IOException;
-import java.util.Set;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
-import picocli.CommandLine.ParseResult;
 
 /** {@code sandbox graph}. */
 @Command(
@@ -46,7 +43,7 @@ final class GraphCommand implements Callable<Integer> {
       throw new ParameterException(
           selection.command.commandLine(), "Give only one of --format and --json");
     }
-    if (selection.configuration != null && !addsToALayer()) {
+    if (selection.configuration != null && !selection.addsToALayer()) {
       selection.layer = RunRequest.anyLayerOf(selection.configuration);
     }
     String chosen = json ? "json" : format == null ? "text" : format;
@@ -59,13 +56,5 @@ final class GraphCommand implements Callable<Integer> {
       System.out.write(graph.getBytes(UTF_8));
     }
     return 0;
-  }
-
-  private boolean addsToALayer() {
-    ParseResult parsed = selection.command.commandLine().getParseResult();
-    return !parsed.matchedPositionals().isEmpty()
-        || !parsed.matchedOptions().stream()
-            .map(OptionSpec::longestName)
-            .allMatch(Set.of("--config", "--repository", "--format", "--json")::contains);
   }
 }

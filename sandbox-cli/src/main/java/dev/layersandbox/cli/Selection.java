@@ -6,9 +6,11 @@ import dev.layersandbox.layers.tooling.RunRequest;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.ParseResult;
@@ -149,9 +151,17 @@ class Selection {
       return null;
     }
 
+    /** If not, it does not matter which layer of a configuration is chosen. */
+    boolean addsToALayer() {
+      ParseResult parsed = command.commandLine().getParseResult();
+      return mainClass() != null
+          || !parsed.matchedOptions().stream()
+              .map(OptionSpec::longestName)
+              .allMatch(Set.of("--config", "--repository", "--format", "--json")::contains);
+    }
+
     /** Does not return if the command had to be repeated in a JVM with more modules. */
-    PlannedRun planWithItsJdkModules() {
-      RunRequest request = request();
+    PlannedRun planWithItsJdkModules(RunRequest request) {
       Installation.files().forEach(request::input);
       PlannedRun run = new PlannedRun(request, Installation.repositories());
       SecondJvm.runIfNeeded(

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.layersandbox.fixtures.JarBuilder;
 import java.nio.file.Path;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -215,6 +216,33 @@ class ExplainIT {
             "write access to classes/data cannot be granted",
             "absent is not a directory that can be watched",
             "there is no parent layer \"lbi\"");
+  }
+
+  @Test
+  void checkTakesAWholeFileAndPointsOutTheJdksPackagesInEveryDelegation(@TempDir Path dir) {
+    Shell shell = new Shell(Jdk.current(), dir);
+    JarBuilder.of()
+        .file("java/lang/String.class", "")
+        .file("java/own/A.class", "")
+        .writeTo(dir.resolve("s.jar"));
+    shell.write(
+        "layers.json",
+        """
+        {"layers": {
+          "a": {"classpath": ["s.jar"]},
+          "b": {"platform": ["s.jar"], "delegation": "parent-first"},
+          "c": {"classpath": ["s.jar"], "delegation": "child-first"}}}""");
+    shell.write("drop/keep", "");
+    shell.write("server.json", "{\"watch\": [{\"directory\": \"drop\"}]}");
+
+    String out = words(shell.sandbox("check", "--config", "layers.json").success());
+
+    for (String layer : List.of("a", "b", "c")) {
+      assertThat(out)
+          .containsPattern(
+              "layer \"" + layer + "\": s.jar [^:]* the JDK [^:]* java.lang, java.own");
+    }
+    assertThat(shell.sandbox("check", "--config", "server.json").success()).startsWith("0 errors");
   }
 
   /** Leaves out the layout and the test's directory. */

@@ -3,13 +3,8 @@ package dev.layersandbox.layers.explain;
 import dev.layersandbox.layers.jvm.Classes;
 import dev.layersandbox.layers.plan.LoaderPlan;
 import dev.layersandbox.layers.plan.Origins;
-import dev.layersandbox.layers.plan.PlannedModule;
-import dev.layersandbox.repository.Artifact;
 import java.io.IOException;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Deque;
-import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -19,18 +14,17 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Explains a failed cast or link, if the loaders show a cause. JDKs word these errors differently,
  * so only the names are taken from a message, and the loaders are asked about them.
  */
 public final class Conflicts {
-  private static final int MOST_SUPERTYPES = 200;
   private static final int LONGEST_MESSAGE = 4000;
   private static final String NAME = "[\\p{javaJavaIdentifierPart}.]+";
   private static final Pattern WORD = Pattern.compile("[\\p{javaJavaIdentifierPart}./]+");
   private static final Pattern METHOD = Pattern.compile("(" + NAME + ")\\.([^.( ]+)\\(");
+  private static final Pattern USER = Pattern.compile("(?:^class|from class) (" + NAME + ")");
   private static final Pattern FIELD =
       Pattern.compile("Class (\\S+) does not have member field '.* (\\S+)'");
 
@@ -79,7 +73,7 @@ public final class Conflicts {
       for (Viewpoint each : all.viewpoints) {
         // The system class loader has no name in a trace.
         String loader = Objects.requireNonNullElse(frame.getClassLoaderName(), all.start.plan.name);
-        if (each.plan.name.equals(loader) && each.equals(definer(each, frame.getClassName()))) {
+        if (each.plan.name.equals(loader) && each.equals(each.definerOf(frame.getClassName()))) {
           caller = each;
           callerClass = frame.getClassName();
           return;
@@ -111,7 +105,7 @@ public final class Conflicts {
       }
     } else if (message.contains("loader constraint violation")) {
       for (String name : namesInMessage()) {
-        Set<Viewpoint> definers = definers(name);
+        Set<Viewpoint> definers = all.definersOf(name);
         if (definers.size() > 1) {
           twoTypes(name, definers);
         }
@@ -130,54 +124,21 @@ public final class Conflicts {
     for (Matcher word = WORD.matcher(message); word.find(); ) {
       String name = word.group().replace('/', '.').replaceFirst("\\.$", "");
       // A member's name may follow that of its class.
-      names.add(definers(name).isEmpty() ? Classes.packageOf(name) : name);
+      names.add(all.definersOf(name).isEmpty() ? Classes.packageOf(name) : name);
     }
     names.remove("");
     return names;
   }
 
-  private @Nullable Viewpoint definer(Viewpoint from, String name) {
-    LoaderPlan loader = from.locate(name).loader();
-    return loader == null ? null : all.of(loader);
-  }
-
-  private Set<Viewpoint> definers(String name) {
-    Set<Viewpoint> definers = new LinkedHashSet<>();
-    for (Viewpoint each : all.viewpoints) {
-      if (each.equals(definer(each, name))) {
-        definers.add(each);
-      }
-    }
-    return definers;
-  }
-
-  /** Returns a class and its supertypes, as far as layers define them, each with its loader. */
-  private Map<String, Viewpoint> hierarchy(Viewpoint from, String name) throws IOException {
-    Map<String, Viewpoint> found = new LinkedHashMap<>();
-    Deque<Map.Entry<String, Viewpoint>> next = new ArrayDeque<>(List.of(Map.entry(name, from)));
-    while (!next.isEmpty() && found.size() < MOST_SUPERTYPES) {
-      String type = next.getFirst().getKey();
-      Viewpoint definer = definer(next.removeFirst().getValue(), type);
-      if (definer != null && found.putIfAbsent(type, definer) == null) {
-        structure(definer, type).supertypes.forEach(above -> next.add(Map.entry(above, definer)));
-      }
-    }
-    return found;
-  }
-
-  private static ClassStructure structure(Viewpoint from, String name) throws IOException {
-    return ClassStructure.read(Objects.requireNonNullElse(from.locate(name).bytes(), new byte[0]));
-  }
-
   private void mismatch(String is, String wanted) throws IOException {
     Set<Viewpoint> definers = new LinkedHashSet<>();
-    for (Viewpoint each : definers(is)) {
-      Viewpoint definer = hierarchy(each, is).get(wanted);
+    for (Viewpoint each : all.definersOf(is)) {
+      Viewpoint definer = each.hierarchyOf(is).get(wanted);
       if (definer != null) {
         definers.add(definer);
       }
     }
-    Viewpoint expected = definer(caller, wanted);
+    Viewpoint expected = caller.definerOf(wanted);
     if (expected != null && !definers.isEmpty()) {
       definers.add(expected);
     }
@@ -192,7 +153,7 @@ public final class Conflicts {
     Answer answer =
         add(name, "class " + name + " is defined by several loaders, and each makes another type");
     for (Viewpoint each : named.size() > 1 ? named : definers) {
-      answer.row("defined by", where(each, name));
+      answer.row("defined by", each.withJarOf(name));
     }
     answer.fix(
         "keep one copy, in a loader that both sides see: the \"platform\" side or a common parent");
@@ -207,7 +168,11 @@ public final class Conflicts {
     }
     // A supertype is asked of its subclass's loader, which may have no frame on the stack.
     List<LoaderPlan> askers = new ArrayList<>(List.of(caller.plan));
-    askers.addAll(caller.plan.upstream);
+    if (Stream.of(thrown.getStackTrace())
+        .limit(1)
+        .anyMatch(top -> top.getMethodName().startsWith("defineClass"))) {
+      askers.addAll(caller.plan.upstream);
+    }
     for (LoaderPlan asker : askers) {
       if (!asker.artifacts().isEmpty() && !all.of(asker).locate(name).isFound()) {
         if (!all.copiesOfClass(name).isEmpty()
@@ -226,7 +191,7 @@ public final class Conflicts {
       missingMember(field.group(1), field.group(2));
     } else if (!callerClass.isEmpty()) {
       // Before JDK 21 the message is only the field's name.
-      for (String used : structure(caller, callerClass).usedFields) {
+      for (String used : caller.structureOf(callerClass).usedFields) {
         if (used.endsWith("." + message)) {
           missingMember(Classes.packageOf(used), message);
         }
@@ -235,17 +200,17 @@ public final class Conflicts {
   }
 
   private void missingMember(String owner, String member) throws IOException {
-    for (Map.Entry<String, Viewpoint> type : hierarchy(caller, owner).entrySet()) {
+    for (Map.Entry<String, Viewpoint> type : caller.hierarchyOf(owner).entrySet()) {
       String name = type.getKey();
-      Set<String> present = structure(type.getValue(), name).members.keySet();
+      Set<String> present = type.getValue().structureOf(name).members.keySet();
       for (Copy copy : all.copiesOfClass(name)) {
         Map<String, String> extra = ClassStructure.read(copy.bytes()).members;
         extra.keySet().removeAll(present);
         extra.values().removeIf(other -> !other.equals(member));
         if (!extra.isEmpty()) {
           Answer answer = add(name, "another copy of class " + name + " has what this one lacks");
-          answer.row("used by", where(caller, callerClass));
-          answer.row("taken from", where(type.getValue(), name));
+          answer.row("used by", caller.withJarOf(callerClass));
+          answer.row("taken from", type.getValue().withJarOf(name));
           answer.row("other copy", copy.toString());
           extra.keySet().forEach(declaration -> answer.row("which has", declaration));
           answer.fix(
@@ -261,54 +226,30 @@ public final class Conflicts {
   }
 
   private void inaccessible(String name) throws IOException {
-    Matcher user = Pattern.compile("(?:^class|from class) (" + NAME + ")").matcher(message);
+    Matcher user = USER.matcher(message);
     String userClass = user.find() ? user.group(1) : callerClass;
-    Viewpoint from = definer(caller, userClass);
-    Viewpoint owner = from == null || name.equals(userClass) ? null : definer(from, name);
+    Viewpoint from = caller.definerOf(userClass);
+    Viewpoint owner = from == null ? null : from.definerOf(name);
     if (from == null || owner == null) {
       return;
     }
     String packageName = Classes.packageOf(name);
-    PlannedModule module = from.locate(name).module();
-    String cause;
-    String remedy;
+    Matcher member = Pattern.compile(Pattern.quote(name) + "\\.([^.( ]+)").matcher(message);
     if (!owner.equals(from) && packageName.equals(Classes.packageOf(userClass))) {
-      cause = "package " + packageName + " is split between loaders, and each has its own";
-      remedy = "put both jars on the same side of one layer";
-    } else if (!owner.equals(from) && module != null && message.contains(" does not ")) {
-      PlannedModule reader = from.locate(userClass).module();
-      String target = reader == null ? "ALL-UNNAMED" : reader.name();
-      boolean unread = message.contains(" does not read ");
-      cause =
-          unread
-              ? "module " + target + " does not read " + module
-              : "module " + module + " does not export " + packageName;
-      remedy =
-          unread
-              ? "add --add-reads " + target + "=" + module.name()
-              : "add --add-exports " + module.name() + "/" + packageName + "=" + target;
-    } else {
+      Answer answer =
+          add(name, "package " + packageName + " is split between loaders, and each has its own");
+      answer.row("used by", userClass + " in " + from.withJarOf(userClass));
+      answer.row("defined by", name + " in " + owner.withJarOf(name));
+      answer.fix("put both jars on the same side of one layer");
+    } else if (member.find()) {
       // The member may be more accessible in a copy that lost.
-      Matcher member = Pattern.compile(Pattern.quote(name) + "\\.([^.( ]+)").matcher(message);
-      if (member.find()) {
-        missingMember(name, member.group(1));
-      }
-      return;
+      missingMember(name, member.group(1));
     }
-    Answer answer = add(name, cause);
-    answer.row("used by", userClass + " in " + where(from, userClass));
-    answer.row("defined by", name + " in " + where(owner, name));
-    answer.fix(remedy);
   }
 
   private Answer add(String name, String headline) {
     Answer answer = new Answer("class", name, true, headline);
     answers.add(answer);
     return answer;
-  }
-
-  private static String where(Viewpoint definer, String name) {
-    Artifact jar = definer.locate(name).artifact();
-    return definer.plan.name + (jar == null ? "" : ", from " + Copy.pathOf(jar));
   }
 }

@@ -11,9 +11,11 @@ import java.net.URL;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -94,9 +96,8 @@ public final class Loaders {
     String className = className(name);
     Answer answer = explainClass(className);
     try {
-      byte[] bytes = answer.isFound() ? start.locate(className).bytes() : null;
-      if (bytes != null) {
-        ClassStructure.read(bytes).addTo(answer);
+      if (answer.isFound()) {
+        start.structureOf(className).addTo(answer);
       }
     } catch (IOException e) {
       throw new Problem("", "class " + className + " cannot be read")
@@ -124,6 +125,13 @@ public final class Loaders {
 
   private boolean exists(String className) {
     return start.locate(className).isFound() || !copiesOfClass(className).isEmpty();
+  }
+
+  /** Returns the loaders that each make a class of this name. */
+  Set<Viewpoint> definersOf(String className) {
+    Set<Viewpoint> definers = new LinkedHashSet<>(viewpoints);
+    definers.removeIf(each -> !each.equals(each.definerOf(className)));
+    return definers;
   }
 
   List<Copy> copiesOfClass(String className) {

@@ -5,12 +5,21 @@ import dev.layersandbox.layers.loader.LoadedSide;
 import dev.layersandbox.layers.loader.Location;
 import dev.layersandbox.layers.plan.LayerPlan;
 import dev.layersandbox.layers.plan.LoaderPlan;
+import dev.layersandbox.repository.Artifact;
+import java.io.IOException;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** One real loader, and how the others stand to it. */
 final class Viewpoint {
+  private static final int MOST_SUPERTYPES = 200;
   static final String BOOTSTRAP = "Bootstrap";
   static final String PLATFORM = "Platform";
 
@@ -28,6 +37,37 @@ final class Viewpoint {
 
   Location locate(String className) {
     return side.locate(className);
+  }
+
+  /** Returns the layer's loader from which this one gets a class. */
+  @Nullable Viewpoint definerOf(String className) {
+    LoaderPlan loader = locate(className).loader();
+    return loader == null ? null : all.of(loader);
+  }
+
+  ClassStructure structureOf(String className) throws IOException {
+    return ClassStructure.read(Objects.requireNonNullElse(locate(className).bytes(), new byte[0]));
+  }
+
+  /** Returns a class and its supertypes, as far as layers define them, each with its loader. */
+  Map<String, Viewpoint> hierarchyOf(String className) throws IOException {
+    Map<String, Viewpoint> found = new LinkedHashMap<>();
+    Deque<Map.Entry<String, Viewpoint>> next =
+        new ArrayDeque<>(List.of(Map.entry(className, this)));
+    while (!next.isEmpty() && found.size() < MOST_SUPERTYPES) {
+      String type = next.getFirst().getKey();
+      Viewpoint definer = next.removeFirst().getValue().definerOf(type);
+      if (definer != null && found.putIfAbsent(type, definer) == null) {
+        definer.structureOf(type).supertypes.forEach(above -> next.add(Map.entry(above, definer)));
+      }
+    }
+    return found;
+  }
+
+  /** Names this loader, and the jar from which it gets a class. */
+  String withJarOf(String className) {
+    Artifact jar = locate(className).artifact();
+    return plan.name + (jar == null ? "" : ", from " + Copy.pathOf(jar));
   }
 
   boolean asks(Viewpoint other) {

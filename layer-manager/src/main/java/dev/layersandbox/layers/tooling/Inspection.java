@@ -47,9 +47,10 @@ public final class Inspection {
     try (Starter starter = starter(run)) {
       starter.checkWriteGrants(plan);
     }
-    if (run.request.hasMain()) {
-      attempt(
-          problems, () -> Launch.refuseLauncherProperties(run.request.layer.build().properties));
+    for (LayerPlan layer : plan.layers) {
+      if (layer.definition.main != null) {
+        attempt(problems, () -> Launch.refuseLauncherProperties(layer.definition.properties));
+      }
     }
     if (!run.request.watches.isEmpty()) {
       checkWatches(run, defaults);

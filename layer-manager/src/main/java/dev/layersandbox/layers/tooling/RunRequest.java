@@ -49,9 +49,29 @@ public final class RunRequest {
 
   /** Flags add to the layer named here, or else to the one that has a main. */
   public RunRequest(@Nullable Path configuration, @Nullable String layerName) {
+    this(
+        configuration,
+        layerName,
+        configuration == null ? null : ConfigurationFile.read(configuration));
+  }
+
+  /** For a check of a whole file, which may have several mains, or only watched directories. */
+  public static RunRequest ofWholeFile(Path configuration) {
+    ConfigurationFile file = ConfigurationFile.readForServer(configuration);
+    if (file.layers.isEmpty()) {
+      if (file.watches.isEmpty()) {
+        return new RunRequest(configuration, null);
+      }
+      file.layers.put("(server)", new LayerDefinition.Builder("(server)", ""));
+    }
+    return new RunRequest(configuration, file.layers.keySet().iterator().next(), file);
+  }
+
+  private RunRequest(
+      @Nullable Path configuration, @Nullable String layerName, @Nullable ConfigurationFile file) {
     this.configuration = configuration;
     configured = configuration != null;
-    if (configuration == null) {
+    if (configuration == null || file == null) {
       try {
         layer = new LayerDefinition.Builder(layerName == null ? "app" : layerName, "");
       } catch (IllegalArgumentException e) {
@@ -59,7 +79,6 @@ public final class RunRequest {
       }
       layers.put(layer.name, layer);
     } else {
-      ConfigurationFile file = ConfigurationFile.read(configuration);
       layers.putAll(file.layers);
       inputs.add(configuration);
       inputs.add(ConfigurationFile.lockOf(configuration));
