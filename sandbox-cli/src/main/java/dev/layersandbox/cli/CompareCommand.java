@@ -108,7 +108,10 @@ final class CompareCommand implements Callable<Integer> {
       while (!words.isEmpty()) {
         String word = words.pop();
         OptionSpec option = command.optionsMap().get(word.split("=", 2)[0]);
-        if (own.contains(option) && !option.usageHelp() && !ofRun.contains("--")) {
+        if (option != null
+            && own.contains(option)
+            && !option.usageHelp()
+            && !ofRun.contains("--")) {
           options.add(word);
           if (option.arity().min() > 0 && !word.contains("=") && !words.isEmpty()) {
             options.add(words.pop());
