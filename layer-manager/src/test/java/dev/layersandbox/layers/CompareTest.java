@@ -1,0 +1,201 @@
+package dev.layersandbox.layers;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.layersandbox.fixtures.JarBuilder;
+import dev.layersandbox.layers.compare.Comparison;
+import dev.layersandbox.layers.compare.ComparisonText;
+import dev.layersandbox.layers.compare.Finding;
+import dev.layersandbox.layers.compare.JarFindings;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class CompareTest {
+  private static final String OLD = "package lib; public class Lib { public static void old() {} }";
+  private static final String NEW = "package lib; public class Lib {}";
+  private static final String USER =
+      "package user; public class User { void use() { lib.Lib.old(); } }";
+
+  @TempDir Path dir;
+
+  private Path jar(String name, JarBuilder builder) {
+    return builder.writeTo(dir.resolve(name + ".jar"));
+  }
+
+  private void libraryAndUser() {
+    jar("new", JarBuilder.of(NEW));
+    jar("user", JarBuilder.of(USER).against(jar("old", JarBuilder.of(OLD))));
+  }
+
+  private List<String> findings(String layers) throws IOException {
+    List<String> lines = new ArrayList<>();
+    for (JarFindings jar : Comparisons.of(dir, layers).jars) {
+      for (Finding each : jar.findings) {
+        lines.add(
+            String.join(
+                " ",
+                jar.jar,
+                Finding.key(each.severity),
+                Finding.key(each.kind),
+                Finding.key(each.where),
+                each.subject));
+      }
+    }
+    return lines;
+  }
+
+  @Test
+  void aParentsVersionWinsOnlyInTheClassicWorld() throws IOException {
+    libraryAndUser();
+
+    assertThat(
+            findings(
+                "{'app': {'parents': ['base'], 'classpath': ['user.jar', 'old.jar']}, 'base': {'classpath': ['new.jar']}}"))
+        .containsExactly(
+            "user.jar fails linkage classic void lib.Lib.old()",
+            "old.jar differs other-jar classic lib.Lib",
+            "old.jar note split-package classic lib");
+  }
+
+  @Test
+  void aMissingMemberIsAFailureOnlyIfAShadowedCopyHasIt() throws IOException {
+    libraryAndUser();
+
+    assertThat(findings("{'app': {'classpath': ['user.jar', 'new.jar', 'old.jar']}}"))
+        .containsExactly(
+            "user.jar fails linkage both void lib.Lib.old()",
+            "old.jar warning shadowed both lib.Lib",
+            "old.jar as-modules split-package both lib");
+    assertThat(findings("{'app': {'classpath': ['user.jar', 'new.jar']}}"))
+        .containsExactly("user.jar warning linkage both void lib.Lib.old()");
+  }
+
+  @Test
+  void aClassThatNeitherWorldHasIsOnlyCountedButOneOutOfSightFails() throws IOException {
+    libraryAndUser();
+
+    Comparison alone = Comparisons.of(dir, "{'app': {'classpath': ['user.jar']}}");
+    assertThat(alone.jars).isEmpty();
+    assertThat(alone.absentClasses).containsExactly("lib.Lib");
+    assertThat(
+            findings("{'app': {'classpath': ['user.jar']}, 'other': {'classpath': ['old.jar']}}"))
+        .containsExactly("user.jar fails invisible layered lib.Lib");
+    assertThat(
+            findings(
+                "{'base': {'classpath': ['old.jar']}, 'app': {'parents': ['base'], 'platform': ['user.jar']}}"))
+        .containsExactly("user.jar fails invisible classic lib.Lib");
+  }
+
+  @Test
+  void identicalCopiesAreHarmless() throws IOException {
+    Files.copy(jar("one", JarBuilder.of(OLD)), dir.resolve("two.jar"));
+    String layers = "{'app': {'classpath': ['one.jar']}, 'other': {'classpath': ['two.jar']}}";
+
+    assertThat(findings(layers)).contains("two.jar note identical-copy classic lib.Lib");
+    assertThat(Comparisons.of(dir, layers).matters()).isFalse();
+  }
+
+  @Test
+  void aConcealedPackageFailsInAModuleAndIsForetoldOnAClassPath() throws IOException {
+    jar("user", JarBuilder.of(USER).against(jar("lib", JarBuilder.of("module lib {}", OLD))));
+
+    assertThat(findings("{'app': {'modules': ['lib.jar'], 'classpath': ['user.jar']}}"))
+        .containsExactly("user.jar fails inaccessible layered lib.Lib");
+    assertThat(
+            findings(
+                "{'app': {'modules': ['lib.jar'], 'classpath': ['user.jar'], 'exports': ['lib/lib=ALL-UNNAMED']}}"))
+        .isEmpty();
+    assertThat(findings("{'app': {'classpath': ['lib.jar', 'user.jar']}}"))
+        .containsExactly("user.jar as-modules inaccessible both lib.Lib");
+  }
+
+  @Test
+  void aSignatureWhoseClassBothLoadersDefineFailsInLayers() throws IOException {
+    Path lib = jar("lib", JarBuilder.of(NEW));
+    Path api =
+        jar(
+            "api",
+            JarBuilder.of("package api; public class Api { public static void take(lib.Lib l) {} }")
+                .against(lib));
+    jar(
+        "user",
+        JarBuilder.of("package user; class User { void use() { api.Api.take(new lib.Lib()); } }")
+            .against(lib, api));
+
+    assertThat(
+            findings(
+                "{'base': {'classpath': ['api.jar', 'lib.jar']}, 'app': {'parents': ['base'], 'classpath': ['user.jar', 'lib.jar']}}"))
+        .containsExactly("user.jar fails linkage layered void api.Api.take(lib.Lib)");
+  }
+
+  @Test
+  void providersThatOnlyOneWorldFindsDiffer() throws IOException {
+    String task = " public class Task implements Runnable { public void run() {} }";
+    jar("a", JarBuilder.of("module a { provides Runnable with a.Task; }", "package a;" + task));
+    jar(
+        "b",
+        JarBuilder.of("package b;" + task)
+            .file("META-INF/services/java.lang.Runnable", "b.Task # the only one\n"));
+
+    assertThat(findings("{'app': {'modules': ['a.jar'], 'classpath': ['b.jar']}}"))
+        .containsExactly("a.jar differs service classic java.lang.Runnable: a.Task");
+    assertThat(findings("{'app': {}, 'other': {'classpath': ['b.jar']}}"))
+        .containsExactly("b.jar differs service layered java.lang.Runnable: b.Task");
+  }
+
+  @Test
+  void theClassicWorldIsStillLinkedWhenTheLayersCannotStart() throws IOException {
+    libraryAndUser();
+
+    List<String> findings =
+        findings(
+            "{'app': {'modules': ['absent.module'], 'classpath': ['user.jar', 'new.jar', 'old.jar']}}");
+
+    assertThat(findings.get(0))
+        .startsWith("the configuration fails plan layered")
+        .contains("absent.module");
+    assertThat(findings).contains("user.jar fails linkage classic void lib.Lib.old()");
+  }
+
+  @Test
+  void theClassPathKeepsTheListedOrderWithParentsFirst() throws IOException {
+    for (String name : List.of("z", "a", "base", "ext")) {
+      jar(name, JarBuilder.of("module " + name + " {}"));
+    }
+
+    Comparison comparison =
+        Comparisons.of(
+            dir,
+            "{'app': {'parents': ['base'], 'platform': ['ext.jar'], 'modules': ['z.jar', 'a.jar']}, 'base': {'modules': ['base.jar']}}");
+
+    assertThat(comparison.extensions)
+        .map(path -> path.toFile().getName())
+        .containsExactly("ext.jar");
+    assertThat(comparison.classPath)
+        .map(path -> path.toFile().getName())
+        .containsExactly("base.jar", "z.jar", "a.jar");
+  }
+
+  @Test
+  void aDamagedClassIsReportedAndItsNameStaysText() throws IOException {
+    byte[] whole = JarBuilder.of(OLD).entries().get("lib/Lib.class");
+    jar(
+        "bad",
+        JarBuilder.of()
+            .file("lib/Lib.class", Arrays.copyOf(whole, whole.length / 2))
+            .file("lib/\033[2J.class", "text"));
+
+    String text =
+        ComparisonText.of(Comparisons.of(dir, "{'app': {'classpath': ['bad.jar']}}"), null);
+
+    assertThat(text)
+        .contains("lib.Lib (not a class file)", "[2J (not a class file)")
+        .doesNotContain("\033");
+  }
+}
