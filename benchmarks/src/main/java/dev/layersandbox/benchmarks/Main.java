@@ -15,7 +15,7 @@ public final class Main {
   public static void main(String[] args) throws Exception {
     Path jar = Path.of(Main.class.getProtectionDomain().getCodeSource().getLocation().toURI());
     if (String.join(" ", args).equals("compare")) {
-      Path sandbox = jar.resolveSibling("../../sandbox-cli/target/sandbox/lib/sandbox.jar");
+      Path sandbox = jar.resolveSibling("../../sandbox-cli/target/sandbox/bin/sandbox");
       System.exit(CompareBenchmark.run(sandbox.normalize()) ? 0 : 1);
     }
     if (String.join(" ", args).matches("store( [2-9][0-9]{2}| [1-9][0-9]{3,5})?")) {

@@ -18,22 +18,16 @@ public final class CompareBenchmark {
   private CompareBenchmark() {}
 
   /** Returns whether {@code compare} took less than half the time of {@code jdeps}. */
-  public static boolean run(Path sandboxJar) throws IOException, InterruptedException {
+  public static boolean run(Path launcher) throws IOException, InterruptedException {
     List<String> jars =
         RealJars.of("com.puppycrawl.tools:checkstyle:10.21.1").stream()
             .map(Path::toString)
             .toList();
     String classPath = String.join(File.pathSeparator, jars);
-    List<String> compare =
-        List.of(tool("java"), "-jar", sandboxJar.toString(), "compare", "-cp", classPath);
+    List<String> compare = List.of(launcher.toString(), "compare", "-cp", classPath);
     List<String> jdeps =
         new ArrayList<>(
-            List.of(
-                tool("jdeps"),
-                "--multi-release",
-                String.valueOf(Runtime.version().feature()),
-                "--ignore-missing-deps",
-                "-summary"));
+            List.of(tool("jdeps"), "--multi-release", String.valueOf(Runtime.version().feature())));
     jdeps.addAll(jars);
 
     millis(compare);
@@ -63,8 +57,10 @@ public final class CompareBenchmark {
 
   private static long millis(List<String> command) throws IOException, InterruptedException {
     long start = System.nanoTime();
+    ProcessBuilder builder = new ProcessBuilder(command);
+    builder.environment().put("JAVA_HOME", System.getProperty("java.home"));
     int status =
-        new ProcessBuilder(command)
+        builder
             .redirectOutput(ProcessBuilder.Redirect.DISCARD)
             .redirectError(ProcessBuilder.Redirect.INHERIT)
             .start()

@@ -21,8 +21,10 @@ final class ClassFile {
   final String nestHost;
   final byte[] bytes;
 
-  /** Access flags, by name and descriptor. */
-  private final Map<String, Integer> members = new HashMap<>();
+  /** Where each method's {@code code_length} is, which its instructions follow. */
+  final List<Integer> codeOffsets = new ArrayList<>();
+
+  private final Map<String, Member> membersByName = new HashMap<>();
 
   ClassFile(byte[] bytes) {
     if (ByteBuffer.wrap(bytes).getInt() != MAGIC) {
@@ -60,24 +62,36 @@ final class ClassFile {
   private int readMembers(ClassReader reader, int table, char[] buffer) {
     int at = table + 2;
     for (int count = reader.readUnsignedShort(table); count > 0; count--) {
-      members.put(
-          key(reader.readUTF8(at + 2, buffer), reader.readUTF8(at + 4, buffer)),
-          reader.readUnsignedShort(at));
+      String memberName = reader.readUTF8(at + 2, buffer);
+      membersByName.put(
+          memberName,
+          new Member(
+              reader.readUTF8(at + 4, buffer),
+              reader.readUnsignedShort(at),
+              membersByName.get(memberName)));
       int attributes = reader.readUnsignedShort(at + 6);
       for (at += 8; attributes > 0; attributes--) {
+        if ("Code".equals(reader.readUTF8(at, buffer))) {
+          codeOffsets.add(at + 10);
+        }
         at += 6 + reader.readInt(at + 2);
       }
     }
     return at;
   }
 
-  static String key(String name, String descriptor) {
-    return name + ";" + descriptor;
+  /** Returns the flags of a member that this class itself declares. */
+  @Nullable Integer member(String memberName, String descriptor) {
+    for (Member each = membersByName.get(memberName); each != null; each = each.namesake) {
+      if (each.descriptor.equals(descriptor)) {
+        return each.flags;
+      }
+    }
+    return null;
   }
 
-  /** Returns the flags of a member that this class itself declares. */
-  @Nullable Integer member(String key) {
-    return members.get(key);
+  @Nullable Integer member(Reference reference) {
+    return member(reference.name, reference.descriptor);
   }
 
   boolean is(int flags) {
@@ -90,5 +104,17 @@ final class ClassFile {
       all.add(superName);
     }
     return all;
+  }
+
+  private static final class Member {
+    final String descriptor;
+    final int flags;
+    final @Nullable Member namesake;
+
+    Member(String descriptor, int flags, @Nullable Member namesake) {
+      this.descriptor = descriptor;
+      this.flags = flags;
+      this.namesake = namesake;
+    }
   }
 }

@@ -5,6 +5,7 @@ import dev.layersandbox.layers.compare.Finding.Severity;
 import dev.layersandbox.layers.compare.Finding.Where;
 import dev.layersandbox.layers.plan.Host;
 import dev.layersandbox.layers.plan.LayerPlan;
+import dev.layersandbox.layers.plan.LoaderPlan;
 import dev.layersandbox.layers.plan.Plan;
 import dev.layersandbox.layers.runtime.Starter;
 import dev.layersandbox.layers.spec.LayerDefinition;
@@ -30,10 +31,10 @@ public final class Comparer {
     Plan classic = ClassicPlanner.plan(layered, main, host);
     classic.problems.throwIfAny();
     LayerPlan flat = classic.layers.get(0);
-    try (Starter starter = new Starter(host, denial -> {}, List.of(), true);
+    try (Starter starter = new Starter(host, denial -> {}, List.of(), false);
         Worlds worlds = new Worlds(classic, layered, starter)) {
       Comparer comparer = new Comparer(worlds);
-      comparer.checkClasses();
+      comparer.checkClasses(flat.app);
       comparer.checkMain(flat, ClassicPlanner.named(layered, main.name));
       CopyFindings.checkPackages(worlds);
       if (worlds.layered != null) {
@@ -50,12 +51,18 @@ public final class Comparer {
     }
   }
 
-  private void checkClasses() {
+  private void checkClasses(LoaderPlan classicApp) {
     List<Runnable> checks = new ArrayList<>();
     Set<Jar> onlyClassic = new LinkedHashSet<>(worlds.jars.all());
     if (worlds.layered != null) {
       for (World.Side side : worlds.layered.sides.values()) {
-        side.jars.values().forEach(jar -> addChecks(jar, side, checks));
+        // One class path and the same jars in App are asked the same questions only once.
+        World.Side app = worlds.classic.side(classicApp);
+        boolean same =
+            worlds.plainClassPath
+                && List.of(app.jars.values().toArray())
+                    .equals(List.of(side.jars.values().toArray()));
+        side.jars.values().forEach(jar -> addChecks(jar, same ? app : side, checks));
         onlyClassic.removeAll(side.jars.values());
       }
     }

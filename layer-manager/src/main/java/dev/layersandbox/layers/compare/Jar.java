@@ -11,7 +11,7 @@ import java.lang.module.ModuleDescriptor;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.HashMap;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -22,6 +22,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A jar or class directory, once for both worlds and however many loaders have it. Thread safe. */
 final class Jar {
+  private static final int LARGEST_ENTRY = 16 << 20;
   private static final String SUFFIX = ".class";
   private static final String SERVICES = "META-INF/services/";
 
@@ -34,8 +35,8 @@ final class Jar {
   /** What it would be on a module path, even if it is on a class path now. */
   final @Nullable ModuleDescriptor descriptor;
 
-  /** The lines of its service files, by service. */
-  final Map<String, List<String>> serviceFiles = new HashMap<>();
+  /** The services for which it has a file. */
+  final List<String> services = new ArrayList<>();
 
   /** Why, by class. */
   final Map<String, String> unreadable = new ConcurrentHashMap<>();
@@ -55,7 +56,7 @@ final class Jar {
         if (entry.endsWith(SUFFIX) && !entry.endsWith("-info.class") && !entry.contains("-INF/")) {
           classNames.add(entry.substring(0, entry.length() - SUFFIX.length()));
         } else if (entry.startsWith(SERVICES) && entry.indexOf('/', SERVICES.length()) < 0) {
-          serviceFiles.put(entry.substring(SERVICES.length()), readProviders(entry));
+          services.add(entry.substring(SERVICES.length()));
         }
       }
     } catch (IOException | UncheckedIOException e) {
@@ -72,12 +73,13 @@ final class Jar {
     }
   }
 
-  private List<String> readProviders(String entry) {
+  List<String> providers(String service) {
+    String entry = SERVICES + service;
     try (InputStream in = entry.endsWith("/") ? null : reader.open(artifact, entry)) {
       return Stream.of(
               in == null
                   ? new String[0]
-                  : new String(in.readAllBytes(), StandardCharsets.UTF_8).split("\\R", -1))
+                  : new String(readBounded(in), StandardCharsets.UTF_8).split("\\R", -1))
           .map(line -> line.split("#", -1)[0].trim())
           .filter(line -> !line.isEmpty())
           .collect(Collectors.toList());
@@ -106,12 +108,26 @@ final class Jar {
     try (InputStream in = reader.open(artifact, className + SUFFIX)) {
       return in == null
           ? Optional.empty()
-          : Optional.of(new ClassFile(in.readAllBytes()))
-              .filter(file -> file.name.equals(className));
+          : Optional.of(new ClassFile(readBounded(in))).filter(file -> file.name.equals(className));
     } catch (IOException | RuntimeException e) {
       markUnreadable(className, e);
       return Optional.empty();
     }
+  }
+
+  /** Starts at the size that the jar states, and keeps a small jar from filling the heap. */
+  private static byte[] readBounded(InputStream in) throws IOException {
+    byte[] bytes = new byte[Math.min(in.available(), LARGEST_ENTRY)];
+    int count = in.readNBytes(bytes, 0, bytes.length);
+    for (int next = in.read(); next >= 0; next = in.read()) {
+      if (count >= LARGEST_ENTRY) {
+        throw new IOException("it is over the limit of 16 MB");
+      }
+      bytes = Arrays.copyOf(bytes, 2 * count + 1);
+      bytes[count++] = (byte) next;
+      count += in.readNBytes(bytes, count, bytes.length - count);
+    }
+    return count == bytes.length ? bytes : Arrays.copyOf(bytes, count);
   }
 
   /** ASM reports damage with whichever unchecked exception it runs into. */

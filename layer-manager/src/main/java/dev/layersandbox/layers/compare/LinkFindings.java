@@ -35,7 +35,8 @@ final class LinkFindings {
       return;
     }
     Found classic = classicSide.own(jar, file);
-    Found layered = layeredSide == null ? classic : layeredSide.own(jar, file);
+    Found layered =
+        layeredSide == null || layeredSide == classicSide ? classic : layeredSide.own(jar, file);
     if (classic.isShadowed() && layered.isShadowed()) {
       return;
     }
@@ -72,7 +73,7 @@ final class LinkFindings {
       } else if (classic.isShadowed()) {
         findings.accept(inBoth(inLayers, Where.LAYERED, reference, place));
       } else {
-        Where where = layered == classic || layered.isShadowed() ? Where.CLASSIC : Where.BOTH;
+        Where where = layeredSide == null || layered.isShadowed() ? Where.CLASSIC : Where.BOTH;
         findings.accept(inBoth(inClassic, where, reference, place));
       }
     } else {
@@ -204,7 +205,6 @@ final class LinkFindings {
    * Returns a jar whose copy of the target, or of a supertype, differs in just what is at fault.
    */
   private @Nullable Jar fittingCopy(Found target, Cause cause, Reference reference) {
-    String key = ClassFile.key(reference.name, reference.descriptor);
     boolean inherited = reference.isMember() && !reference.name.equals("<init>");
     for (Found used : inherited ? target.lineage().forFields : List.of(target)) {
       for (Jar other : worlds.jars.holding(used.file.name)) {
@@ -212,9 +212,9 @@ final class LinkFindings {
         if (copy == null) {
           continue;
         }
-        Integer flags = inherited ? flagsWithin(other, copy, key) : copy.member(key);
+        Integer flags = inherited ? flagsWithin(other, copy, reference) : copy.member(reference);
         boolean lacksMember = cause == Cause.NO_METHOD || cause == Cause.NO_FIELD;
-        if ((flags != null && !flags.equals(used.file.member(key)))
+        if ((flags != null && !flags.equals(used.file.member(reference)))
             || (!lacksMember && used == target && copy.access != used.file.access)) {
           return other;
         }
@@ -224,13 +224,13 @@ final class LinkFindings {
   }
 
   /** Looks for a member in a class and in those of its supertypes that are in the same jar. */
-  private static @Nullable Integer flagsWithin(Jar holder, ClassFile start, String key) {
+  private static @Nullable Integer flagsWithin(Jar holder, ClassFile start, Reference reference) {
     Set<String> seen = new HashSet<>();
     Deque<ClassFile> pending = new ArrayDeque<>(List.of(start));
     while (!pending.isEmpty()) {
       ClassFile next = pending.remove();
-      if (next.member(key) != null) {
-        return next.member(key);
+      if (next.member(reference) != null) {
+        return next.member(reference);
       }
       next.supertypes().stream()
           .filter(seen::add)

@@ -55,8 +55,7 @@ final class Linker {
     if (!reference.isField() && reference.ofInterface != owner.file.is(Opcodes.ACC_INTERFACE)) {
       return Cause.OTHER_KIND;
     }
-    String key = ClassFile.key(reference.name, reference.descriptor);
-    Integer own = owner.file.member(key);
+    Integer own = owner.file.member(reference);
     if (own != null) {
       return declared(caller, owner, own, reference);
     }
@@ -68,7 +67,7 @@ final class Linker {
     }
     Found.Lineage lineage = owner.lineage();
     for (Found supertype : reference.isField() ? lineage.forFields : lineage.forMethods) {
-      Integer flags = supertype.file.member(key);
+      Integer flags = supertype.file.member(reference);
       if (flags != null && (reference.isField() || inheritsMethod(owner, supertype, flags))) {
         return declared(caller, supertype, flags, reference);
       }
@@ -79,7 +78,7 @@ final class Linker {
   private static boolean isSignaturePolymorphic(ClassFile owner, String name) {
     return POLYMORPHIC_OWNERS.contains(owner.name)
         && Stream.of("Ljava/lang/Object;", "Z", "V")
-            .map(result -> owner.member(ClassFile.key(name, "([Ljava/lang/Object;)" + result)))
+            .map(result -> owner.member(name, "([Ljava/lang/Object;)" + result))
             .anyMatch(flags -> flags != null && (flags & Opcodes.ACC_NATIVE) != 0);
   }
 

@@ -39,7 +39,7 @@ final class References {
   static List<Reference> atMost(ClassFile file) {
     ClassReader reader = file.reader();
     char[] buffer = new char[reader.getMaxStringLength()];
-    int[] uses = possibleUses(reader, file.bytes);
+    int[] uses = possibleUses(reader, file);
     List<Reference> all = supertypes(file);
     for (int item = 1; item < uses.length; item++) {
       int at = reader.getItem(item);
@@ -68,17 +68,21 @@ final class References {
   }
 
   /**
-   * The pool does not say whether a use is static. Any three bytes that look like an instruction
-   * with an index are taken for one, which is far cheaper than decoding and misses none.
+   * The pool does not say whether a use is static. Any three bytes of code that look like an
+   * instruction with an index are taken for one, which is far cheaper than decoding and misses
+   * none.
    */
-  private static int[] possibleUses(ClassReader reader, byte[] bytes) {
+  private static int[] possibleUses(ClassReader reader, ClassFile file) {
+    byte[] bytes = file.bytes;
     int[] uses = new int[reader.getItemCount()];
-    for (int at = reader.header; at < bytes.length - 2; at++) {
-      int opcode = bytes[at] & 0xFF;
-      if (opcode >= Opcodes.GETSTATIC && opcode <= Opcodes.NEW) {
-        int item = reader.readUnsignedShort(at + 1);
-        if (item < uses.length) {
-          uses[item] |= bit(opcode);
+    for (int code : file.codeOffsets) {
+      for (int at = code + 4, end = at + reader.readInt(code); at < end - 2; at++) {
+        int opcode = bytes[at] & 0xFF;
+        if (opcode >= Opcodes.GETSTATIC && opcode <= Opcodes.NEW) {
+          int item = reader.readUnsignedShort(at + 1);
+          if (item < uses.length) {
+            uses[item] |= bit(opcode);
+          }
         }
       }
     }

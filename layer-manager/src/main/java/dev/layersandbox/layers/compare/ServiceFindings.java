@@ -107,13 +107,13 @@ final class ServiceFindings {
             .descriptor
             .provides()
             .forEach(provides -> add(all, provides.service(), provides.providers(), jar));
-        for (String service : jar.serviceFiles.keySet()) {
+        for (String service : jar.services) {
           add(all, service, loader.looseProviders(artifact, service), jar);
         }
       }
       for (Artifact artifact : loader.classPath()) {
         Jar jar = Objects.requireNonNull(jars.get(artifact));
-        jar.serviceFiles.forEach((service, names) -> add(all, service, names, jar));
+        jar.services.forEach(service -> add(all, service, jar.providers(service), jar));
       }
     }
     return all;
