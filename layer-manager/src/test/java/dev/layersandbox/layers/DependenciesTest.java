@@ -40,6 +40,18 @@ class DependenciesTest extends Workspace {
   }
 
   @Test
+  void explanationLeadsBackThroughTheRecordedDependencies() {
+    add(JarBuilder.of("package p; class C {}").writeTo(dir.resolve("lib.jar")), "g:lib:2");
+    plain("g:a:1", "g:lib:2");
+
+    for (String delegation : List.of("layer", "parent-first")) {
+      Layer layer = deploy(layer(delegation).delegation(delegation).classpath("g:a:1"));
+      assertThat(layer.explain("p.C").toString())
+          .containsPattern("brought by +\\S+@1 depends on lib@2");
+    }
+  }
+
+  @Test
   void dependencyThatAParentHasIsShared() throws IOException {
     plain("g:api:1");
     plain("g:a:1", "g:api:1");
