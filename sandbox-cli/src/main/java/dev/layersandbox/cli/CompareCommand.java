@@ -4,6 +4,7 @@ import dev.layersandbox.layers.tooling.Compare;
 import dev.layersandbox.layers.tooling.Inspection;
 import dev.layersandbox.layers.tooling.PlannedRun;
 import dev.layersandbox.layers.tooling.RunRequest;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -13,6 +14,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.Stack;
 import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -48,6 +50,12 @@ final class CompareCommand implements Callable<Integer> {
       paramLabel = "SECONDS",
       description = "End each run after this long. The default is 60.")
   int timeout = 60;
+
+  @Option(
+      names = "--html",
+      paramLabel = "FILE",
+      description = "Also write a page with both loader graphs.")
+  @Nullable Path html;
 
   @Option(names = "--json", description = "Print JSON, with every finding.")
   boolean json;
@@ -88,6 +96,9 @@ final class CompareCommand implements Callable<Integer> {
           launcher, arguments.forSecondJvm, arguments.rest, Duration.ofSeconds(timeout));
     }
     System.out.print(json ? compare.asJson() : compare.asText());
+    if (html != null) {
+      compare.writePage(html);
+    }
     return compare.foundSomething() ? Main.FOUND_SOMETHING : 0;
   }
 

@@ -54,6 +54,13 @@ public final class ComparisonText {
     return verdict + (counts.isEmpty() ? "." : " (" + String.join(", ", counts) + ").");
   }
 
+  /** Words how the two runs went. The lines are not escaped. */
+  public static List<String> linesOf(TrialRuns runs) {
+    ComparisonText text = new ComparisonText();
+    text.addRuns(runs);
+    return text.lines;
+  }
+
   private void addJars(List<JarFindings> jars) {
     int lesser = 0;
     for (JarFindings jar : jars) {

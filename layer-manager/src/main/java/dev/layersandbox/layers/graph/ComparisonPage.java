@@ -3,12 +3,16 @@ package dev.layersandbox.layers.graph;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.layersandbox.layers.compare.Comparison;
+import dev.layersandbox.layers.compare.ComparisonText;
 import dev.layersandbox.layers.compare.Finding;
 import dev.layersandbox.layers.compare.Finding.Severity;
 import dev.layersandbox.layers.compare.Finding.Where;
+import dev.layersandbox.layers.compare.TrialRuns;
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.List;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** A comparison as one page that needs no script and no other file. */
 public final class ComparisonPage {
@@ -20,18 +24,20 @@ public final class ComparisonPage {
           + "<title>Classic and layered class loading</title>\n";
 
   private final Comparison comparison;
+  private final @Nullable TrialRuns runs;
   private final Html html = new Html();
   private final HtmlFindings findings;
 
-  private ComparisonPage(Comparison comparison) {
+  private ComparisonPage(Comparison comparison, @Nullable TrialRuns runs) {
+    this.runs = runs;
     this.comparison = comparison;
     this.findings = new HtmlFindings(html, comparison.jars);
   }
 
-  public static String of(Comparison comparison) throws IOException {
+  public static String of(Comparison comparison, @Nullable TrialRuns runs) throws IOException {
     try (InputStream css = ComparisonPage.class.getResourceAsStream("page.css")) {
       String style = new String(Objects.requireNonNull(css).readAllBytes(), UTF_8);
-      Html body = new ComparisonPage(comparison).body();
+      Html body = new ComparisonPage(comparison, runs).body();
       return HEAD + "<style>\n" + style + "</style>\n</head>\n" + body + "</html>\n";
     }
   }
@@ -49,7 +55,7 @@ public final class ComparisonPage {
     html.element(
         "p",
         "Arrows point to parents. Numbers give the class-path order, and modules have none."
-            + " A marked jar links to its findings.",
+            + " A marked jar links to its findings, or to those that name it if its outline is dashed.",
         "class",
         "hint");
     html.open("section", "id", "findings").element("h2", "Findings by jar");
@@ -65,11 +71,14 @@ public final class ComparisonPage {
   }
 
   private void verdict() {
-    String style =
-        comparison.count(Severity.FAILS) > 0 ? "fails" : comparison.matters() ? "differs" : "fine";
+    String style = comparison.count(Severity.FAILS) > 0 ? "fails" : differs() ? "differs" : "fine";
     html.open("header", "class", style);
     html.element("p", "Classic and layered class loading", "class", "hint");
-    html.element("h1", headline()).open("ul", "class", "counts");
+    html.element("h1", headline());
+    if (comparison.matters()) {
+      findings.writeGravest();
+    }
+    html.open("ul", "class", "counts");
     for (Severity severity : Severity.values()) {
       long count = comparison.count(severity);
       html.open("li", "class", count == 0 ? "none" : Finding.key(severity));
@@ -77,7 +86,20 @@ public final class ComparisonPage {
       html.element("span", HtmlFindings.word(severity), "class", "tag");
       html.element("small", meaning(severity)).close();
     }
-    html.close().close();
+    html.close();
+    if (runs != null) {
+      List<String> lines = ComparisonText.linesOf(runs);
+      html.open("details", "class", "runs").open("summary").element("b", lines.get(0));
+      html.text("classic " + runs.classic.summary() + "; layered " + runs.layered.summary())
+          .close();
+      lines.stream().skip(1).forEach(line -> html.element("pre", line));
+      html.close();
+    }
+    html.close();
+  }
+
+  private boolean differs() {
+    return comparison.matters() || (runs != null && runs.differ());
   }
 
   private String headline() {
@@ -90,8 +112,8 @@ public final class ComparisonPage {
     } else if (layered) {
       return "Something would fail in layers, and not on the classic class path";
     }
-    return comparison.matters()
-        ? "No failure found, but the two worlds differ"
+    return differs()
+        ? "No failure predicted, but the two worlds differ"
         : "Nothing found that would fail or differ";
   }
 
@@ -107,11 +129,11 @@ public final class ComparisonPage {
       case FAILS:
         return "An error when the code is reached";
       case DIFFERS:
-        return "Other code or providers in the two worlds";
+        return "Other code or other providers";
       case WARNING:
         return "The same in both worlds";
       case AS_MODULES:
-        return "Would break if the jars were modules";
+        return "Would break as a module";
       default:
         return "For information";
     }

@@ -15,11 +15,11 @@ final class HtmlFindings {
   private static final int JARS_UNFOLDED = 5;
 
   static final class Mark {
-    final Severity severity;
+    final String style;
     final String anchor;
 
-    private Mark(Severity severity, String anchor) {
-      this.severity = severity;
+    private Mark(String style, String anchor) {
+      this.style = style;
       this.anchor = anchor;
     }
   }
@@ -36,19 +36,36 @@ final class HtmlFindings {
     return Finding.key(severity).replace('-', ' ');
   }
 
-  /** Returns the gravest that happens to a jar in one world. */
+  /**
+   * Returns the gravest in one world that happens to a jar, or that another's finding names it in.
+   */
   @Nullable Mark mark(Artifact artifact, Where world) {
     String path = realPath(artifact);
+    String name = " " + Labels.of(artifact) + " ";
+    Mark mark = null;
+    int gravest = Integer.MAX_VALUE;
     for (JarFindings jar : jars) {
-      if (jar.path.equals(path)) {
-        for (Finding finding : jar.findings) {
-          if (finding.where == world || finding.where == Where.BOTH) {
-            return new Mark(finding.severity, anchor(jar));
-          }
+      boolean own = jar.path.equals(path);
+      for (Finding finding : jar.findings) {
+        int rank = 2 * finding.severity.ordinal() + (own ? 0 : 1);
+        if (rank < gravest
+            && (finding.where == world || finding.where == Where.BOTH)
+            && (own || (" " + finding.summary + " ").contains(name))) {
+          gravest = rank;
+          mark = new Mark(Finding.key(finding.severity) + (own ? "" : " named"), anchor(jar));
         }
       }
     }
-    return null;
+    return mark;
+  }
+
+  void writeGravest() {
+    JarFindings jar = jars.get(0);
+    Finding first = jar.findings.get(0);
+    html.open("p", "class", "gravest")
+        .text("Start with ")
+        .element("a", jar.jar + ":", "href", "#" + anchor(jar));
+    html.text((first.error.isEmpty() ? "" : first.error + ", ") + first.summary).close();
   }
 
   private static String realPath(Artifact artifact) {

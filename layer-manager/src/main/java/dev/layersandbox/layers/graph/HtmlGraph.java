@@ -2,7 +2,6 @@ package dev.layersandbox.layers.graph;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.layersandbox.layers.compare.Finding;
 import dev.layersandbox.layers.plan.LayerPlan;
 import dev.layersandbox.layers.plan.LoaderPlan;
 import dev.layersandbox.layers.plan.Plan;
@@ -125,7 +124,7 @@ final class HtmlGraph {
 
   private void jar(Artifact jar, String label, String title) {
     HtmlFindings.Mark mark = marks.apply(jar);
-    html.open("li", "class", mark == null ? "" : Finding.key(mark.severity), "title", title);
+    html.open("li", "class", mark == null ? "" : mark.style, "title", title);
     if (mark == null) {
       html.text(label);
     } else {

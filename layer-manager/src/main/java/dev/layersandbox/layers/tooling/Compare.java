@@ -6,6 +6,7 @@ import dev.layersandbox.layers.compare.ComparisonJson;
 import dev.layersandbox.layers.compare.ComparisonText;
 import dev.layersandbox.layers.compare.Trial;
 import dev.layersandbox.layers.compare.TrialRuns;
+import dev.layersandbox.layers.graph.ComparisonPage;
 import dev.layersandbox.layers.plan.LayerPlan;
 import dev.layersandbox.layers.spec.Grants;
 import dev.layersandbox.layers.spec.JsonOutput;
@@ -157,6 +158,17 @@ public final class Compare {
 
   public String asText() {
     return ComparisonText.of(comparison(), runs);
+  }
+
+  public void writePage(Path file) {
+    planned.refuseInsideArtifact(file);
+    try {
+      WholeFile.write(file, ComparisonPage.of(comparison(), runs));
+    } catch (IOException e) {
+      throw new Problem(file.toString(), "it cannot be written (" + e + ")")
+          .fix("give --html a file in a directory that exists and is writable")
+          .exception();
+    }
   }
 
   public String asJson() {
