@@ -93,6 +93,18 @@ class CompareTest {
   }
 
   @Test
+  void theLeftoversOfAShadowedClassAreNotItsFailures() throws IOException {
+    jar("new", JarBuilder.of(NEW));
+    jar(
+        "old",
+        JarBuilder.of(
+            "package lib; public class Lib { static void old() { new Object() {{ old(); }}; } }"));
+
+    assertThat(Comparisons.of(dir, "{'app': {'classpath': ['new.jar', 'old.jar']}}").matters())
+        .isFalse();
+  }
+
+  @Test
   void identicalCopiesAreHarmless() throws IOException {
     Files.copy(jar("one", JarBuilder.of(OLD)), dir.resolve("two.jar"));
     String layers = "{'app': {'classpath': ['one.jar']}, 'other': {'classpath': ['two.jar']}}";

@@ -30,7 +30,8 @@ public final class ComparisonText {
     if (runs != null) {
       text.addRuns(runs);
     }
-    text.lines.add(verdict(comparison));
+    text.lines.add(
+        verdict(comparison) + (runs != null && runs.differ() ? " The runs differ." : ""));
     return text.lines.stream().map(Printable::of).collect(Collectors.joining("\n", "", "\n"));
   }
 

@@ -37,8 +37,14 @@ final class Found {
     return Classes.packageOf(internalName.replace('/', '.'));
   }
 
+  /** A private helper that outlives its shadowed outer class has nobody left to use it. */
   boolean isShadowed() {
-    return side.find(file.name) != this;
+    int nested = file.name.indexOf('$', file.name.lastIndexOf('/') + 2);
+    Found outer =
+        nested < 0 || file.is(Opcodes.ACC_PUBLIC)
+            ? null
+            : side.find(file.name.substring(0, nested));
+    return side.find(file.name) != this || (outer != null && outer.jar != jar);
   }
 
   boolean sharesPackageWith(Found other) {

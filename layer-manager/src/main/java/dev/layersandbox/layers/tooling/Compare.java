@@ -120,7 +120,8 @@ public final class Compare {
     planned.plan.layers.forEach(each -> searched.addAll(each.jarDirectories));
     ConfigurationWriter.put(
         top, "repositories", searched, path -> path.toAbsolutePath().toString());
-    top.put("layers", Map.of(flat.name(), layer));
+    // Under the same name, the same denial reads the same in both runs.
+    top.put("layers", Map.of(mainLayer().name, layer));
     return JsonOutput.pretty(top);
   }
 
