@@ -37,11 +37,7 @@ final class BundleCommand implements Callable<Integer> {
 
   @Mixin Selection.ForPlanning selection = new Selection.ForPlanning();
 
-  @Option(
-      names = {"-h", "--help"},
-      usageHelp = true,
-      description = "Show this help.")
-  boolean help;
+  @Mixin Help help = new Help();
 
   @Override
   public Integer call() {

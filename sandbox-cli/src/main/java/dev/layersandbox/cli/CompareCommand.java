@@ -60,11 +60,7 @@ final class CompareCommand implements Callable<Integer> {
   @Option(names = "--json", description = "Print JSON, with every finding.")
   boolean json;
 
-  @Option(
-      names = {"-h", "--help"},
-      usageHelp = true,
-      description = "Show this help.")
-  boolean help;
+  @Mixin Help help = new Help();
 
   @SuppressWarnings("NullAway.Init") // picocli sets it.
   @Spec
