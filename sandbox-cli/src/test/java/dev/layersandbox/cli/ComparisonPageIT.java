@@ -103,6 +103,8 @@ class ComparisonPageIT {
     assertThat(result.err())
         .contains("absent/page.html", "cannot be written")
         .doesNotContain("\tat ");
+    assertThat(shell.sandbox("compare", "-cp", "lib-2.jar", "--html", "old").err())
+        .contains("old: it is not a regular file");
   }
 
   private static void assertShowsBothWorldsAsText(String html) {

@@ -43,15 +43,15 @@ final class HtmlFindings {
     String path = realPath(artifact);
     String name = " " + Labels.of(artifact) + " ";
     Mark mark = null;
-    int gravest = Integer.MAX_VALUE;
+    Severity gravest = Severity.NOTE;
     for (JarFindings jar : jars) {
       boolean own = jar.path.equals(path);
       for (Finding finding : jar.findings) {
-        int rank = 2 * finding.severity.ordinal() + (own ? 0 : 1);
-        if (rank < gravest
+        int order = finding.severity.compareTo(gravest);
+        if ((mark == null || order < 0 || (order == 0 && own))
             && (finding.where == world || finding.where == Where.BOTH)
             && (own || (" " + finding.summary + " ").contains(name))) {
-          gravest = rank;
+          gravest = finding.severity;
           mark = new Mark(Finding.key(finding.severity) + (own ? "" : " named"), anchor(jar));
         }
       }

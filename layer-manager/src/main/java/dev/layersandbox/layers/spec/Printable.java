@@ -24,7 +24,7 @@ public final class Printable {
     return printable.toString();
   }
 
-  private static boolean steers(int character) {
+  static boolean steers(int character) {
     int type = Character.getType(character);
     return type == Character.CONTROL
         || type == Character.FORMAT

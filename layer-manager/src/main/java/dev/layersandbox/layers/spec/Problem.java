@@ -97,7 +97,9 @@ public final class Problem {
     }
     // Names come from files and jars, and must not steer a terminal.
     for (int i = 0; i < text.length(); i++) {
-      if (Character.isISOControl(text.charAt(i)) && text.charAt(i) != '\n') {
+      if (text.charAt(i) != '\n'
+          && !Character.isSurrogate(text.charAt(i))
+          && Printable.steers(text.charAt(i))) {
         text.setCharAt(i, '?');
       }
     }

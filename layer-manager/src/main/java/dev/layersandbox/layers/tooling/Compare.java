@@ -162,6 +162,12 @@ public final class Compare {
   }
 
   public void writePage(Path file) {
+    // The page takes the file's place, which a device or a pipe must keep.
+    if (Files.exists(file) && !Files.isRegularFile(file)) {
+      throw new Problem(file.toString(), "it is not a regular file")
+          .fix("give --html the name of a file")
+          .exception();
+    }
     planned.refuseInsideArtifact(file);
     try {
       WholeFile.write(file, ComparisonPage.of(comparison(), runs));
