@@ -132,6 +132,44 @@ class CompareIT {
   }
 
   @Test
+  void theClassicRunMayDoNoMoreThanTheMainLayer() throws IOException {
+    Shell shell = shell();
+    Files.createDirectory(shell.file("lib"));
+    Programs.main(
+            """
+            for (String name : args) show(attempt(() -> { new FileOutputStream(name, true).close(); return name; }));
+            show(attempt(() -> { Locale.setDefault(Locale.FRANCE); return "set"; }));
+            """)
+        .writeTo(shell.file("lib/app.jar"));
+    shell.write(
+        "layers.json",
+        """
+        {"layers": {
+          "base": {"policy": "all"},
+          "web": {"parents": ["base"], "classpath": ["lib/*"], "main": "p.Main",
+                  "policy": {"write": ["."], "deny": {"write": ["denied"]}}}}}
+        """);
+
+    String report =
+        shell
+            .sandbox(
+                "compare",
+                "--config",
+                "layers.json",
+                "--run",
+                "--json",
+                "--",
+                "granted",
+                "denied",
+                "layers.json",
+                "lib/new.jar")
+            .success();
+
+    assertThat(report)
+        .contains("\"differ\": false", "granted\\n" + "SecurityException\\n".repeat(4));
+  }
+
+  @Test
   void aProgramThatDoesNotEndIsStoppedAndLeavesNoFiles() throws IOException {
     Path temp = Files.createDirectory(directory.resolve("temp"));
     Shell shell = shell().env("JDK_JAVA_OPTIONS", "-Djava.io.tmpdir=" + temp);

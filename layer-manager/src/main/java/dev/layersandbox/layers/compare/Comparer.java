@@ -37,7 +37,7 @@ public final class Comparer {
       comparer.checkClasses(flat.app);
       comparer.checkMain(flat, ClassicPlanner.named(layered, main.name));
       CopyFindings.checkPackages(worlds);
-      if (worlds.layered != null) {
+      if (worlds.layered != null && !worlds.plainClassPath) {
         ServiceFindings.check(worlds, worlds.layered, layered, flat.app);
       }
       worlds.jars.all().forEach(comparer::reportUnreadable);
