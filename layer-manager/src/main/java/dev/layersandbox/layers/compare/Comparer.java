@@ -15,10 +15,14 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Compares a plan with the classic chain of the same jars. Runs none of their code. */
 public final class Comparer {
+  private static final int BATCH = 200;
+
   private final Worlds worlds;
 
   private Comparer(Worlds worlds) {
@@ -67,7 +71,16 @@ public final class Comparer {
       }
     }
     onlyClassic.forEach(jar -> addChecks(jar, null, checks));
-    checks.parallelStream().forEach(Runnable::run);
+    // A parallel stream would cut the list into a few pieces of very unequal weight.
+    AtomicInteger taken = new AtomicInteger();
+    IntStream.range(0, Runtime.getRuntime().availableProcessors())
+        .parallel()
+        .forEach(
+            worker -> {
+              for (int from; (from = taken.getAndAdd(BATCH)) < checks.size(); ) {
+                checks.subList(from, Math.min(from + BATCH, checks.size())).forEach(Runnable::run);
+              }
+            });
   }
 
   private void addChecks(Jar jar, World.@Nullable Side layered, List<Runnable> checks) {

@@ -18,6 +18,8 @@ import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipFile;
 import org.jspecify.annotations.Nullable;
 
 /** A jar or class directory, once for both worlds and however many loaders have it. Thread safe. */
@@ -43,6 +45,10 @@ final class Jar {
 
   String label;
   private final LoadedSide reader;
+
+  /** Spares checking signatures, which takes longer than linking. Only for a jar of one release. */
+  private final @Nullable ZipFile unverified;
+
   private final Map<String, Optional<ClassFile>> files = new ConcurrentHashMap<>();
 
   Jar(Artifact artifact, LoadedSide reader) {
@@ -59,10 +65,32 @@ final class Jar {
           services.add(entry.substring(SERVICES.length()));
         }
       }
+      unverified =
+          artifact.isDirectory() || artifact.isInMemory() || !artifact.releases().isEmpty()
+              ? null
+              : new ZipFile(path.toFile());
     } catch (IOException | UncheckedIOException e) {
       throw new Problem(path.toString(), "it cannot be listed (" + e + ")").exception();
     }
     this.descriptor = readDescriptor();
+  }
+
+  private @Nullable InputStream open(String name) throws IOException {
+    if (unverified == null) {
+      return reader.open(artifact, name);
+    }
+    ZipEntry entry = unverified.getEntry(name);
+    return entry == null ? null : unverified.getInputStream(entry);
+  }
+
+  void close() {
+    try {
+      if (unverified != null) {
+        unverified.close();
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   static Path realPath(Artifact artifact) {
@@ -75,7 +103,7 @@ final class Jar {
 
   List<String> providers(String service) {
     String entry = SERVICES + service;
-    try (InputStream in = entry.endsWith("/") ? null : reader.open(artifact, entry)) {
+    try (InputStream in = entry.endsWith("/") ? null : open(entry)) {
       return Stream.of(
               in == null
                   ? new String[0]
@@ -90,7 +118,7 @@ final class Jar {
   }
 
   private @Nullable ModuleDescriptor readDescriptor() {
-    try (InputStream in = reader.open(artifact, "module-info.class")) {
+    try (InputStream in = open("module-info.class")) {
       return in == null ? null : ModuleDescriptor.read(in);
     } catch (IOException
         | InvalidModuleDescriptorException
@@ -105,7 +133,7 @@ final class Jar {
   }
 
   private Optional<ClassFile> read(String className) {
-    try (InputStream in = reader.open(artifact, className + SUFFIX)) {
+    try (InputStream in = open(className + SUFFIX)) {
       return in == null
           ? Optional.empty()
           : Optional.of(new ClassFile(readBounded(in))).filter(file -> file.name.equals(className));

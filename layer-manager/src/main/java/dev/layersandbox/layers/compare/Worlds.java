@@ -51,6 +51,7 @@ final class Worlds implements AutoCloseable {
       classic = new World(classicPlan, starter, jars);
     } catch (RuntimeException e) {
       closeLayers();
+      jars.all().forEach(Jar::close);
       throw e;
     }
   }
@@ -120,5 +121,6 @@ final class Worlds implements AutoCloseable {
   public void close() {
     classic.close();
     closeLayers();
+    jars.all().forEach(Jar::close);
   }
 }
