@@ -90,11 +90,11 @@ final class LayerLoader extends DefiningLoader {
 
   @Override
   protected Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {
-    return Objects.requireNonNull(Loading.of(name).answer(this, Loading.LOAD));
+    return Objects.requireNonNull(Loading.answer(this, name, Loading.LOAD));
   }
 
   @Nullable Class<?> search(String name) throws ClassNotFoundException {
-    return Loading.of(name).answer(this, Loading.SEARCH);
+    return Loading.answer(this, name, Loading.SEARCH);
   }
 
   /** Returns the class that the JVM has on record for this loader, whoever defined it. */
@@ -124,7 +124,7 @@ final class LayerLoader extends DefiningLoader {
 
   @Override
   protected Class<?> findClass(String name) throws ClassNotFoundException {
-    Class<?> type = Loading.of(name).answer(this, Loading.FIND);
+    Class<?> type = Loading.answer(this, name, Loading.FIND);
     if (type == null) {
       throw new ClassNotFoundException(name);
     }

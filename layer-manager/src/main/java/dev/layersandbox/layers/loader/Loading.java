@@ -20,9 +20,15 @@ class Loading extends ClassSearch<Class<?>> {
     super(name);
   }
 
-  static Loading of(String name) {
+  /** Unless it is traced, a request for a class that is already loaded allocates nothing. */
+  static @Nullable Class<?> answer(LayerLoader start, String name, int request)
+      throws ClassNotFoundException {
     SearchLog tracing = log;
-    return tracing == null ? new Loading(name) : tracing.loading(name);
+    if (tracing != null) {
+      return tracing.loading(name).answer(start, request);
+    }
+    Class<?> type = request == FIND ? null : start.loaded(name);
+    return type != null ? type : new Loading(name).answer(start, request);
   }
 
   @Nullable Class<?> answer(LayerLoader start, int request) throws ClassNotFoundException {
@@ -49,8 +55,9 @@ class Loading extends ClassSearch<Class<?>> {
     return inBootstrap();
   }
 
+  /** An untraced request has had this check before the search was made. */
   @Nullable Class<?> alreadyLoaded(LayerLoader loader) {
-    return loader.loaded(name);
+    return null;
   }
 
   /** Agents, such as a mocking library's, add classes to the bootstrap loader. */

@@ -51,7 +51,7 @@ final class RecordedLoading extends Loading {
 
   @Override
   @Nullable Class<?> alreadyLoaded(LayerLoader loader) {
-    Class<?> type = super.alreadyLoaded(loader);
+    Class<?> type = loader.loaded(name);
     add(type == null ? Kind.NOT_LOADED : Kind.ALREADY_LOADED, loader.plan.name, "");
     return type;
   }
