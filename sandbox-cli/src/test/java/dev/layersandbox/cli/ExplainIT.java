@@ -3,6 +3,8 @@ package dev.layersandbox.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.layersandbox.fixtures.JarBuilder;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -88,6 +90,80 @@ class ExplainIT {
             "fix move new.jar up to base/app")
         .contains("x/app, from types.jar")
         .doesNotContain("may not", "other/app");
+  }
+
+  @EachJdk
+  void aClassThatChangedShapeIsShownBesideItsOtherCopy(Jdk jdk, @TempDir Path dir) {
+    Path compiled =
+        JarBuilder.of(
+                "package q; public interface Api {}",
+                "package q; public class Kind { public static void m() {} }",
+                "package q; public class Made {}",
+                "package q; public class Still { public static int f; public static void m() {} }",
+                "package q; public class Caller { public static void call(Api api) {} }")
+            .writeTo(dir.resolve("compiled.jar"));
+    Path changed =
+        JarBuilder.of(
+                "package q; public interface Api { void added(); }",
+                "package q; public interface Kind { static void m() {} }",
+                "package q; public abstract class Made {}",
+                "package q; public class Still { public int f; public void m() {} }",
+                "package q; public class Caller { public static void call(Api a) { a.added(); } }")
+            .writeTo(dir.resolve("changed.jar"));
+    Path main =
+        Programs.main(
+                failing(
+                    "q.Caller.call(new q.Api() {})",
+                    "q.Kind.m()",
+                    "new q.Made()",
+                    "show(q.Still.f)",
+                    "q.Still.m()"))
+            .against(compiled)
+            .writeTo(dir.resolve("main.jar"));
+
+    Shell.Result result =
+        new Shell(jdk, dir).sandbox("run", "-cp", Shell.path(main, changed, compiled), "p.Main");
+
+    assertThat(words(result.err()))
+        .containsSubsequence(
+            "the copies of class q.Still do not agree",
+            "declares public void m()",
+            "declares public static void m()",
+            "declares public static int f",
+            "declares public abstract class",
+            "declares public interface",
+            "the copies of class q.Api do not agree one copy app/app, from changed.jar",
+            "declares public abstract void added() other copy compiled.jar in app/app",
+            "declares no added");
+  }
+
+  @Test
+  void aFileFromWhichTheJvmMakesNoClassIsSaidToBeSo(@TempDir Path dir) throws IOException {
+    Shell shell = new Shell(Jdk.current(), dir);
+    Path classes = dir.resolve("classes");
+    JarBuilder.of(
+            "package p; class Gone {}",
+            "package p; class Orphan extends Gone {}",
+            "package p; class Future {}",
+            "package p; class Fine {}")
+        .explodeTo(classes);
+    Files.move(classes.resolve("p/Gone.class"), classes.resolve("Moved.class"));
+    shell.write("classes/Junk.class", "junk");
+    byte[] future = Files.readAllBytes(classes.resolve("p/Future.class"));
+    future[7] = 44 + 80;
+    Files.write(classes.resolve("p/Future.class"), future);
+
+    Shell.Result result =
+        shell.sandbox(
+            "explain", "-cp", "classes", "Junk", "Moved", "p.Orphan", "p.Future", "p.Fine");
+
+    assertThat(words(result.out()))
+        .containsSubsequence(
+            "cannot load it is not a valid class file",
+            "cannot load the file holds class p.Gone",
+            "cannot load its supertype p.Gone is not visible from app/app",
+            "cannot load it was compiled for Java 80")
+        .doesNotContainPattern("class p.Fine.*cannot load");
   }
 
   @Test

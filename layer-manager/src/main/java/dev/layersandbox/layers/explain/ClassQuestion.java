@@ -7,6 +7,7 @@ import dev.layersandbox.layers.plan.LoaderPlan;
 import dev.layersandbox.layers.plan.Origins;
 import dev.layersandbox.layers.plan.PlannedModule;
 import dev.layersandbox.repository.Artifact;
+import java.io.IOException;
 import java.lang.module.ModuleDescriptor;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
@@ -92,6 +93,29 @@ final class ClassQuestion {
         module == null ? definer.side.loader().getUnnamedModule() : definer.side.module(module),
         artifact.version().toString());
     addOrigin(answer, definer, artifact);
+    addFaults(definer);
+  }
+
+  /** A loader may find a file from which the JVM makes no class. */
+  private void addFaults(Viewpoint definer) {
+    try {
+      ClassStructure structure = definer.structureOf(name);
+      String refusal = structure.refusal(name);
+      if (refusal != null) {
+        addFault(refusal);
+      }
+      for (String supertype : structure.supertypes) {
+        if (!definer.locate(supertype).isFound()) {
+          addFault("its supertype " + supertype + " is not visible from " + definer.plan.name);
+        }
+      }
+    } catch (IOException | SecurityException unreadable) {
+      addFault(String.valueOf(unreadable.getMessage()));
+    }
+  }
+
+  private void addFault(String fault) {
+    answer.item("faults", "cannot load", fault);
   }
 
   static void addOrigin(Answer answer, Viewpoint holder, Artifact artifact) {

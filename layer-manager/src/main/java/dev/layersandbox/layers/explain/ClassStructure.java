@@ -1,5 +1,6 @@
 package dev.layersandbox.layers.explain;
 
+import dev.layersandbox.layers.jvm.Jdk;
 import java.io.ByteArrayInputStream;
 import java.io.DataInputStream;
 import java.io.IOException;
@@ -26,6 +27,7 @@ import org.objectweb.asm.Type;
 /** What a class file declares. Reading it defines nothing. */
 final class ClassStructure extends ClassVisitor {
   private static final int MAJOR_VERSION = 6;
+  private static final int VERSION_BEFORE_FIRST_RELEASE = 44;
   private static final List<String> TAGS =
       List.of(
           (",Utf8,,Integer,Float,Long,Double,Class,String,Fieldref,Methodref,InterfaceMethodref,"
@@ -169,6 +171,24 @@ final class ClassStructure extends ClassVisitor {
       return "enum";
     }
     return supertypes.contains("java.lang.Record") ? "record" : "class";
+  }
+
+  /** Such as {@code public final class}. */
+  String heading() {
+    int implied = (access & Opcodes.ACC_INTERFACE) != 0 ? Modifier.ABSTRACT : 0;
+    return (Modifier.toString(access & Modifier.classModifiers() & ~implied) + " " + kind()).trim();
+  }
+
+  /** Says why this JVM would refuse to define it under a name, or returns null. */
+  @Nullable String refusal(String name) {
+    String declared = dotted(reader.getClassName());
+    if (!declared.equals(name)) {
+      return "the file holds class " + declared + ", so its path or the class path is wrong";
+    }
+    int release = version - VERSION_BEFORE_FIRST_RELEASE;
+    return release > Jdk.RELEASE
+        ? "it was compiled for Java " + release + ", and this is Java " + Jdk.RELEASE
+        : null;
   }
 
   void addTo(Answer answer) {

@@ -103,6 +103,8 @@ public final class Conflicts {
       for (String name : namesInMessage()) {
         inaccessible(name);
       }
+    } else if (thrown instanceof IncompatibleClassChangeError) {
+      ChangedClass.explain(all, thrown, message, namesInMessage()).ifPresent(answers::add);
     } else if (message.contains("loader constraint violation")) {
       for (String name : namesInMessage()) {
         Set<Viewpoint> definers = all.definersOf(name);
