@@ -64,7 +64,7 @@ class CompareTest {
   }
 
   @Test
-  void aMissingMemberIsAFailureOnlyIfAShadowedCopyHasIt() throws IOException {
+  void aLibrarysMissingMemberIsAFailureIfAShadowedCopyHasIt() throws IOException {
     libraryAndUser();
 
     assertThat(findings("{'app': {'classpath': ['user.jar', 'new.jar', 'old.jar']}}"))
@@ -74,6 +74,57 @@ class CompareTest {
             "old.jar as-modules split-package both lib");
     assertThat(findings("{'app': {'classpath': ['user.jar', 'new.jar']}}"))
         .containsExactly("user.jar warning linkage both void lib.Lib.old()");
+  }
+
+  @Test
+  void theProgramsOwnCodeFailsOnAMemberThatNoCopyHas() throws IOException {
+    mismatched("org.user", 1);
+
+    assertThat(
+            findings("{'app': {'main': 'org.user.User', 'classpath': ['user.jar', 'core.jar']}}"))
+        .containsExactly(
+            "user.jar fails linkage both com.x.core.Added",
+            "user.jar fails linkage both void org.user.User.m0()");
+  }
+
+  @Test
+  void partsOfOneProjectFailOnSeveralMissingMembersAndAnAdapterOnlyWarns() throws IOException {
+    String layers = "{'app': {'classpath': ['user.jar', 'core.jar']}}";
+
+    mismatched("com.x.bind", 5);
+    Comparison parts = Comparisons.of(dir, layers);
+    assertThat(parts.count(Finding.Severity.FAILS)).isEqualTo(6);
+    assertThat(parts.jars.get(0).findings).allMatch(each -> each.summary.endsWith("core.jar"));
+    assertThat(parts.absentClasses).isEmpty();
+
+    mismatched("com.x.bind", 4);
+    assertThat(Comparisons.of(dir, layers).count(Finding.Severity.FAILS)).isZero();
+
+    mismatched("org.adapter", 9);
+    assertThat(ComparisonText.verdict(Comparisons.of(dir, layers)))
+        .startsWith("Nothing would fail")
+        .contains("throws if it is reached (warning 9");
+  }
+
+  /** The user inherits methods, and uses a class, that only a later core has. */
+  private void mismatched(String userPackage, int methods) {
+    StringBuilder declared = new StringBuilder();
+    StringBuilder calls = new StringBuilder();
+    for (int i = 0; i < methods; i++) {
+      declared.append("public void m" + i + "() {}");
+      calls.append("m" + i + "();");
+    }
+    Path later =
+        JarBuilder.of(
+                "package com.x.core; public class Core {" + declared + "}",
+                "package com.x.core; public class Added {}")
+            .writeTo(dir.resolve("later.jar"));
+    JarBuilder.of("package com.x.core; public class Core {}").writeTo(dir.resolve("core.jar"));
+    JarBuilder.of(
+            "package %s; public class User extends com.x.core.Core { void use() { %s new com.x.core.Added(); } }"
+                .formatted(userPackage, calls))
+        .against(later)
+        .writeTo(dir.resolve("user.jar"));
   }
 
   @Test

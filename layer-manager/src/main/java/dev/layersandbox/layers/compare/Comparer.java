@@ -24,6 +24,7 @@ public final class Comparer {
   private static final int BATCH = 200;
 
   private final Worlds worlds;
+  private final List<LinkFindings> linked = new ArrayList<>();
 
   private Comparer(Worlds worlds) {
     this.worlds = worlds;
@@ -39,6 +40,7 @@ public final class Comparer {
         Worlds worlds = new Worlds(classic, layered, starter)) {
       Comparer comparer = new Comparer(worlds);
       comparer.checkClasses(flat.app);
+      comparer.linked.forEach(links -> links.finish(flat.mainClass().replace('.', '/')));
       comparer.checkMain(flat, ClassicPlanner.named(layered, main.name));
       CopyFindings.checkPackages(worlds);
       if (worlds.layered != null && !worlds.plainClassPath) {
@@ -90,6 +92,7 @@ public final class Comparer {
           .exception();
     }
     LinkFindings links = new LinkFindings(worlds, jar, classic, layered);
+    linked.add(links);
     for (String className : jar.classNames) {
       checks.add(
           () -> {

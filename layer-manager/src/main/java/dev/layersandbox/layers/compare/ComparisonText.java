@@ -52,6 +52,12 @@ public final class ComparisonText {
             : comparison.matters()
                 ? "Nothing would fail, but the two differ"
                 : "Nothing would fail or differ";
+    if (comparison.count(Severity.FAILS) == 0
+        && comparison.jars.stream()
+            .flatMap(jar -> jar.findings.stream())
+            .anyMatch(each -> each.severity == Severity.WARNING && each.kind == Kind.LINKAGE)) {
+      verdict += "; code with a linkage warning throws if it is reached";
+    }
     return verdict + (counts.isEmpty() ? "." : " (" + String.join(", ", counts) + ").");
   }
 

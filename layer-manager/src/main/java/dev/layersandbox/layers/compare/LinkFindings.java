@@ -21,12 +21,19 @@ final class LinkFindings {
   private final Jar jar;
   private final World.Side classicSide;
   private final World.@Nullable Side layeredSide;
+  private final Mismatches mismatches;
 
   LinkFindings(Worlds worlds, Jar jar, World.Side classicSide, World.@Nullable Side layeredSide) {
     this.worlds = worlds;
     this.jar = jar;
     this.classicSide = classicSide;
     this.layeredSide = layeredSide;
+    this.mismatches = new Mismatches(worlds, jar, classicSide);
+  }
+
+  /** Reports what could be judged only once every class had been checked. */
+  void finish(String mainClass) {
+    mismatches.report(jar.classNames.contains(mainClass));
   }
 
   void check(String className) {
@@ -71,10 +78,10 @@ final class LinkFindings {
       if (inClassic.cause == Cause.NO_CLASS) {
         worlds.absent.add(reference.ownerName());
       } else if (classic.isShadowed()) {
-        findings.accept(inBoth(inLayers, Where.LAYERED, reference, place));
+        inBoth(inLayers, Where.LAYERED, layered, reference, place, findings);
       } else {
         Where where = layeredSide == null || layered.isShadowed() ? Where.CLASSIC : Where.BOTH;
-        findings.accept(inBoth(inClassic, where, reference, place));
+        inBoth(inClassic, where, classic, reference, place, findings);
       }
     } else {
       if (inClassic != null && !classic.isShadowed()) {
@@ -108,7 +115,13 @@ final class LinkFindings {
   }
 
   /** Published jars have such references in code that is never reached, unless a copy fits them. */
-  private Finding inBoth(Fault fault, Where where, Reference reference, String place) {
+  private void inBoth(
+      Fault fault,
+      Where where,
+      Found caller,
+      Reference reference,
+      String place,
+      Consumer<Finding> findings) {
     Found target = Objects.requireNonNull(fault.target);
     Jar fitting = fittingCopy(target, fault.cause, reference);
     String remedy;
@@ -123,14 +136,19 @@ final class LinkFindings {
     } else {
       remedy = "if this code is reached, use versions of the two that were built for each other";
     }
-    return finding(
-        fitting == null ? Severity.WARNING : Severity.FAILS,
-        fault.cause,
-        where,
-        target,
-        reference,
-        place,
-        remedy);
+    Found culprit = Mismatches.culprit(caller, target, fault.cause, reference);
+    Severity severity = fitting == null ? Severity.WARNING : Severity.FAILS;
+    Finding finding = finding(severity, fault.cause, where, culprit, reference, place, remedy);
+    // Only the exact pass gives a place.
+    if (fitting == null
+        && !place.isEmpty()
+        && culprit.jar != null
+        && culprit.jar != jar
+        && finding.kind == Kind.LINKAGE) {
+      mismatches.add(caller, culprit, culprit.jar, finding);
+    } else {
+      findings.accept(finding);
+    }
   }
 
   private Finding inOne(
