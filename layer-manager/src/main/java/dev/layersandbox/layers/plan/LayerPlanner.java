@@ -6,16 +6,13 @@ import dev.layersandbox.layers.spec.Entry;
 import dev.layersandbox.layers.spec.LayerDefinition;
 import dev.layersandbox.layers.spec.Main;
 import dev.layersandbox.layers.spec.Placed;
-import dev.layersandbox.layers.spec.Problem;
 import dev.layersandbox.layers.spec.Problems;
 import dev.layersandbox.repository.Artifact;
-import java.lang.module.ModuleDescriptor;
 import java.lang.module.ModuleFinder;
 import java.lang.module.ModuleReference;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -85,15 +82,14 @@ final class LayerPlanner {
         module == null || Jdk.module(module.moduleName()) != null ? null : classPath.need(module);
     classPath.finish();
     if (main != null && jar != null) {
-      layer.mainClass = mainClassIn(jar, main.eitherOr ? "" : main.className);
-      if (layer.mainClass.isEmpty()) {
-        problems
-            .error(main.place, "module " + jar + " names no main class")
-            .fix("write " + jar.name() + "/CLASS");
-      }
+      mains().chooseIn(main, jar);
     } else if (main != null) {
-      chooseMainClass(main, module);
+      mains().choose(main, module);
     }
+  }
+
+  private MainChooser mains() {
+    return new MainChooser(layer, around.host, problems);
   }
 
   private FlatPlanner flat(LoaderPlan loader) {
@@ -102,15 +98,6 @@ final class LayerPlanner {
         loader,
         new Surroundings(around.plan, around.host, catalog(loader), Set.of()),
         problems);
-  }
-
-  private static String mainClassIn(Artifact jar, String named) {
-    return !named.isEmpty()
-        ? named
-        : jar.attribute("Main-Class")
-            .or(() -> jar.descriptor().flatMap(ModuleDescriptor::mainClass))
-            .orElse("")
-            .replace('/', '.');
   }
 
   private void planModules() {
@@ -146,7 +133,7 @@ final class LayerPlanner {
     app.plain.forEach(jar -> layer.candidates.add(jar.artifact));
     layer.app.overrides.finish(layer, problems);
     if (main != null) {
-      chooseMainClass(main, mainModule);
+      mains().choose(main, mainModule);
     }
   }
 
@@ -274,49 +261,5 @@ final class LayerPlanner {
     listed.forEach(classPath::add);
     modules.classPath.forEach(classPath::add);
     loader.buildRoutes();
-  }
-
-  private void chooseMainClass(Main main, @Nullable Entry moduleEntry) {
-    if (layer.mainJar != null) {
-      Artifact jar = layer.mainJar;
-      layer.mainClass = mainClassIn(jar, main.className);
-      if (layer.mainClass.isEmpty()) {
-        Problem problem =
-            problems.error(
-                main.place,
-                jar.archive()
-                    .map(archive -> archive + " does not say which class to run")
-                    .orElse(jar.path() + " has no Main-Class in its manifest"));
-        for (Artifact part :
-            jar.archive().isPresent() ? layer.app.classPath : List.<Artifact>of()) {
-          part.attribute("Main-Class")
-              .ifPresent(name -> problem.with("found", name + " in " + part.path().getFileName()));
-        }
-        problem.fix("name the class: -cp " + Objects.requireNonNullElse(main.jar, jar) + " CLASS");
-      }
-    } else if (moduleEntry == null) {
-      layer.mainClass = main.className;
-    } else {
-      String name = moduleEntry.moduleName();
-      PlannedModule module =
-          Jdk.module(name) != null ? around.host.module(name) : layer.app.visible(name);
-      if (module == null) {
-        return;
-      }
-      layer.mainModule = module;
-      boolean named = !main.eitherOr && !main.className.isEmpty();
-      layer.mainClass = named ? main.className : declaredMainClass(module);
-      if (layer.mainClass.isEmpty()) {
-        problems
-            .error(main.place, "module " + module + " names no main class")
-            .fix("write " + name + "/CLASS");
-      }
-    }
-  }
-
-  private static String declaredMainClass(PlannedModule module) {
-    String fromManifest =
-        module.loader == null ? "" : module.artifact().attribute("Main-Class").orElse("");
-    return module.descriptor.mainClass().orElse(fromManifest);
   }
 }
