@@ -17,6 +17,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class CompareTest {
+  private static final String ADDED = "new com.x.core.Added();";
+
   private static final String OLD = "package lib; public class Lib { public static void old() {} }";
   private static final String NEW = "package lib; public class Lib {}";
   private static final String USER =
@@ -78,7 +80,7 @@ class CompareTest {
 
   @Test
   void theProgramsOwnCodeFailsOnAMemberThatNoCopyHas() throws IOException {
-    mismatched("org.user", 1);
+    mismatched("org.user", 1, ADDED);
 
     assertThat(
             findings("{'app': {'main': 'org.user.User', 'classpath': ['user.jar', 'core.jar']}}"))
@@ -91,23 +93,26 @@ class CompareTest {
   void partsOfOneProjectFailOnSeveralMissingMembersAndAnAdapterOnlyWarns() throws IOException {
     String layers = "{'app': {'classpath': ['user.jar', 'core.jar']}}";
 
-    mismatched("com.x.bind", 5);
+    mismatched("com.x.bind", 1, ADDED);
     Comparison parts = Comparisons.of(dir, layers);
-    assertThat(parts.count(Finding.Severity.FAILS)).isEqualTo(6);
+    assertThat(parts.count(Finding.Severity.FAILS)).isEqualTo(2);
     assertThat(parts.jars.get(0).findings).allMatch(each -> each.summary.endsWith("core.jar"));
     assertThat(parts.absentClasses).isEmpty();
 
-    mismatched("com.x.bind", 4);
+    mismatched("com.x.bind", 5, "");
+    assertThat(Comparisons.of(dir, layers).count(Finding.Severity.FAILS)).isEqualTo(5);
+
+    mismatched("com.x.bind", 4, "");
     assertThat(Comparisons.of(dir, layers).count(Finding.Severity.FAILS)).isZero();
 
-    mismatched("org.adapter", 9);
+    mismatched("org.adapter", 9, ADDED);
     assertThat(ComparisonText.verdict(Comparisons.of(dir, layers)))
         .startsWith("Nothing would fail")
         .contains("throws if it is reached (warning 9");
   }
 
-  /** The user inherits methods, and uses a class, that only a later core has. */
-  private void mismatched(String userPackage, int methods) {
+  /** The user inherits methods that only a later core has. */
+  private void mismatched(String userPackage, int methods, String more) {
     StringBuilder declared = new StringBuilder();
     StringBuilder calls = new StringBuilder();
     for (int i = 0; i < methods; i++) {
@@ -121,8 +126,8 @@ class CompareTest {
             .writeTo(dir.resolve("later.jar"));
     JarBuilder.of("package com.x.core; public class Core {}").writeTo(dir.resolve("core.jar"));
     JarBuilder.of(
-            "package %s; public class User extends com.x.core.Core { void use() { %s new com.x.core.Added(); } }"
-                .formatted(userPackage, calls))
+            "package %s; public class User extends com.x.core.Core { void use() { %s } }"
+                .formatted(userPackage, calls + more))
         .against(later)
         .writeTo(dir.resolve("user.jar"));
   }

@@ -55,7 +55,7 @@ public final class ComparisonText {
     if (comparison.count(Severity.FAILS) == 0
         && comparison.jars.stream()
             .flatMap(jar -> jar.findings.stream())
-            .anyMatch(each -> each.severity == Severity.WARNING && each.kind == Kind.LINKAGE)) {
+            .anyMatch(each -> each.severity == Severity.WARNING && !each.error.isEmpty())) {
       verdict += "; code with a linkage warning throws if it is reached";
     }
     return verdict + (counts.isEmpty() ? "." : " (" + String.join(", ", counts) + ").");

@@ -17,7 +17,7 @@ import java.util.Set;
  * own code has none, and nor do the parts of one project if their versions match.
  */
 final class Mismatches {
-  /** Fewer may be a slip in code that nobody reaches. */
+  /** Fewer may be a slip in code that nobody reaches, unless a class is missing too. */
   private static final int TELLING = 5;
 
   private final Worlds worlds;
@@ -58,24 +58,32 @@ final class Mismatches {
   }
 
   synchronized void report(boolean isTheProgram) {
-    bySupplier.forEach(
-        (supplier, warnings) -> {
-          if (isTheProgram || withinProject.getOrDefault(supplier, Set.of()).size() >= TELLING) {
-            warnings.forEach(
-                each ->
-                    fail(
-                        supplier, each.where, each.summary, each.subject, each.error, each.caller));
-            reportAbsentClasses(supplier, warnings.get(0).where);
-          } else {
-            warnings.forEach(warning -> worlds.report(jar, warning));
-          }
-        });
+    bySupplier.forEach((supplier, warnings) -> report(supplier, warnings, isTheProgram));
+  }
+
+  private void report(Jar supplier, List<Finding> warnings, boolean isTheProgram) {
+    int members = withinProject.getOrDefault(supplier, Set.of()).size();
+    List<Finding> classes =
+        isTheProgram || members > 0 ? absentClasses(supplier, warnings.get(0).where) : List.of();
+    if (isTheProgram || members >= TELLING || !classes.isEmpty()) {
+      classes.forEach(each -> worlds.absent.remove(each.subject));
+      classes.forEach(each -> worlds.report(jar, each));
+      for (Finding each : warnings) {
+        worlds.report(
+            jar,
+            failure(supplier, each.where, each.summary, each.subject, each.error, each.caller));
+      }
+    } else {
+      warnings.forEach(warning -> worlds.report(jar, warning));
+    }
   }
 
   /** What is absent from the packages of a wrong version is no optional dependency. */
-  private void reportAbsentClasses(Jar supplier, Where where) {
+  private List<Finding> absentClasses(Jar supplier, Where where) {
     Set<String> packages = new HashSet<>();
     supplier.classNames.forEach(name -> packages.add(Found.packageOf(name)));
+    String summary = "classes that are missing from " + supplier.label;
+    List<Finding> absent = new ArrayList<>();
     for (String className : jar.classNames) {
       ClassFile file = jar.unreadable.containsKey(className) ? null : jar.file(className);
       if (file == null || side.own(jar, file).isShadowed()) {
@@ -88,22 +96,27 @@ final class Mismatches {
               if (packages.contains(Found.packageOf(reference.owner))
                   && worlds.jars.holding(reference.owner).isEmpty()
                   && side.find(reference.owner) == null) {
-                worlds.absent.remove(reference.ownerName());
-                String summary = "classes that are missing from " + supplier.label;
-                fail(supplier, where, summary, reference.ownerName(), Cause.NO_CLASS.error, place);
+                absent.add(
+                    failure(
+                        supplier,
+                        where,
+                        summary,
+                        reference.ownerName(),
+                        Cause.NO_CLASS.error,
+                        place));
               }
             });
       } catch (RuntimeException damaged) {
         jar.markUnreadable(className, damaged);
       }
     }
+    return absent;
   }
 
-  private void fail(
+  private static Finding failure(
       Jar supplier, Where where, String summary, String subject, String error, String caller) {
     String remedy = "it was built for another version of " + supplier.label + ": use that one";
-    worlds.report(
-        jar,
-        new Finding(Severity.FAILS, Kind.LINKAGE, where, summary, subject, error, caller, remedy));
+    return new Finding(
+        Severity.FAILS, Kind.LINKAGE, where, summary, subject, error, caller, remedy);
   }
 }
