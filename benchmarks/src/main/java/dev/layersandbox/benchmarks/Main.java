@@ -3,34 +3,76 @@ package dev.layersandbox.benchmarks;
 import dev.layersandbox.benchmarks.compare.CompareBenchmark;
 import dev.layersandbox.benchmarks.soak.Soak;
 import dev.layersandbox.benchmarks.store.StoreBenchmark;
-import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 
-/** Runs one benchmark. Exits 0 if it met its targets, 1 if not, and 2 if it was not understood. */
+/**
+ * Runs one benchmark, or without arguments every speed comparison. Exits 0 if the targets were met,
+ * 1 if not, and 2 if the arguments were not understood.
+ */
 public final class Main {
-  private static final int FULL_SOAK = 10_000;
-  private static final int LARGE_STORE = 10_000;
+  /** What runs when no benchmark is named. Each must take an empty list of arguments. */
+  private static final List<Command> COMPARISONS =
+      List.of(
+          // One row for each comparison.
+          );
+
+  private static final List<Command> OTHERS =
+      List.of(
+          new Command(
+              "soak",
+              "[CYCLES] [--leak]   (10 cycles or more)",
+              "( [1-9][0-9]{1,8})?( --leak)?",
+              args ->
+                  Soak.run(
+                      Installation.benchmarksJar(), count(args, 10_000), args.contains("--leak"))),
+          new Command(
+              "store",
+              "[ARTIFACTS]   (200 or more)",
+              "( [2-9][0-9]{2}| [1-9][0-9]{3,5})?",
+              args -> StoreBenchmark.run(count(args, 10_000))),
+          new Command("compare", "", "", args -> CompareBenchmark.run(Installation.launcher())));
+
+  /** {@code syntax} is a pattern for the arguments, with a space before each. */
+  private record Command(String name, String usage, String syntax, Benchmark benchmark) {}
+
+  private interface Benchmark {
+    /** Returns whether every target was met. */
+    boolean run(List<String> arguments) throws Exception;
+  }
 
   private Main() {}
 
   public static void main(String[] args) throws Exception {
-    Path jar = Path.of(Main.class.getProtectionDomain().getCodeSource().getLocation().toURI());
-    if (String.join(" ", args).equals("compare")) {
-      Path sandbox = jar.resolveSibling("../../sandbox-cli/target/sandbox/bin/sandbox");
-      System.exit(CompareBenchmark.run(sandbox.normalize()) ? 0 : 1);
+    if (args.length == 0) {
+      System.exit(runComparisons() ? 0 : 1);
     }
-    if (String.join(" ", args).matches("store( [2-9][0-9]{2}| [1-9][0-9]{3,5})?")) {
-      System.exit(
-          StoreBenchmark.run(args.length > 1 ? Integer.parseInt(args[1]) : LARGE_STORE) ? 0 : 1);
+    List<Command> commands = new ArrayList<>(COMPARISONS);
+    commands.addAll(OTHERS);
+    for (Command command : commands) {
+      if (String.join(" ", args).matches(command.name() + command.syntax())) {
+        System.exit(command.benchmark().run(List.of(args).subList(1, args.length)) ? 0 : 1);
+      }
     }
-    if (!String.join(" ", args).matches("soak( [1-9][0-9]{1,8})?( --leak)?")) {
-      System.err.println("usage: benchmarks/run soak [CYCLES] [--leak]   (10 cycles or more)");
-      System.err.println("       benchmarks/run store [ARTIFACTS]        (200 or more)");
-      System.err.println("       benchmarks/run compare");
-      System.exit(2);
+    System.err.println("usage: benchmarks/run [--no-build] [BENCHMARK], which is one of");
+    for (Command command : commands) {
+      System.err.println(("  " + command.name() + " " + command.usage()).stripTrailing());
     }
-    boolean leak = args[args.length - 1].equals("--leak");
-    int cycles = args.length > (leak ? 2 : 1) ? Integer.parseInt(args[1]) : FULL_SOAK;
+    System.exit(2);
+  }
 
-    System.exit(Soak.run(jar, cycles, leak) ? 0 : 1);
+  private static boolean runComparisons() throws Exception {
+    boolean met = true;
+    for (Command command : COMPARISONS) {
+      System.out.printf("%n== %s ==%n", command.name());
+      met &= command.benchmark().run(List.of());
+    }
+    return met;
+  }
+
+  private static int count(List<String> arguments, int otherwise) {
+    return arguments.isEmpty() || arguments.get(0).startsWith("-")
+        ? otherwise
+        : Integer.parseInt(arguments.get(0));
   }
 }
