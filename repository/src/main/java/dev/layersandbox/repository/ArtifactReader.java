@@ -14,21 +14,18 @@ import java.nio.file.FileVisitOption;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Enumeration;
 import java.util.List;
+import java.util.Map;
 import java.util.StringTokenizer;
 import java.util.jar.Attributes;
-import java.util.jar.JarEntry;
 import java.util.jar.JarFile;
-import java.util.jar.Manifest;
 import java.util.stream.Stream;
 import java.util.zip.ZipException;
-import java.util.zip.ZipFile;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the facts of an {@link Artifact} from disk. */
 final class ArtifactReader {
-  private static final String DESCRIPTOR = "module-info.class";
+  static final String DESCRIPTOR = "module-info.class";
   private static final int MAX_METADATA_BYTES = 16 << 20;
   private static final int CLASS_VERSION_OF_RELEASE_0 = 44;
 
@@ -46,9 +43,7 @@ final class ArtifactReader {
       if (!Files.isRegularFile(path)) {
         throw new RepositoryException(path + " is neither a jar nor a directory");
       }
-      try (JarFile jar = new JarFile(path.toFile(), false, ZipFile.OPEN_READ)) {
-        return readJar(path, jar, asModule);
-      }
+      return ofJar(path, KnownJars.summaryOf(path, asModule));
     } catch (ZipException | IllegalArgumentException e) {
       throw new RepositoryException(
           path + " is damaged or is not a jar (" + e.getMessage() + ")", e);
@@ -67,45 +62,37 @@ final class ArtifactReader {
             .forEach(
                 f -> contents.add(path.relativize(f).toString().replace(File.separatorChar, '/')));
       }
-      descriptor = descriptor(path, Files.newInputStream(path.resolve(DESCRIPTOR)), contents);
+      descriptor =
+          descriptor(path, metadata(Files.newInputStream(path.resolve(DESCRIPTOR))), contents);
     }
     return artifact(path, true, descriptor, new Attributes(), contents);
   }
 
   static Artifact readJar(Path path, JarFile jar, boolean asModule) throws IOException {
-    Manifest manifest = jar.getManifest();
-    Attributes attributes = manifest == null ? new Attributes() : manifest.getMainAttributes();
-    Contents contents = new Contents(Boolean.parseBoolean(attributes.getValue("Multi-Release")));
-    for (Enumeration<JarEntry> entries = jar.entries(); entries.hasMoreElements(); ) {
-      contents.add(entries.nextElement().getName());
+    return ofJar(path, JarSummary.of(jar, asModule));
+  }
+
+  private static Artifact ofJar(Path path, JarSummary jar) throws IOException {
+    Contents contents = JarSummary.emptyContents(jar.manifest);
+    for (String name : jar.names) {
+      contents.add(name);
     }
     ModuleDescriptor descriptor = null;
-    if (asModule) {
-      JarEntry entry = descriptorEntry(jar, contents);
-      if (entry != null) {
-        descriptor = descriptor(path, jar.getInputStream(entry), contents);
-      }
-      for (String service : contents.serviceNames) {
-        InputStream file = jar.getInputStream(jar.getEntry(Contents.SERVICES + service));
-        contents.services.put(service, providers(new String(metadata(file), UTF_8)));
-      }
-    }
-    return artifact(path, false, descriptor, attributes, contents);
-  }
-
-  private static @Nullable JarEntry descriptorEntry(JarFile jar, Contents contents) {
-    for (int release : contents.releases.descendingSet()) {
-      JarEntry entry = jar.getJarEntry(Contents.VERSIONS + release + "/" + DESCRIPTOR);
-      if (entry != null) {
-        return entry;
+    for (Map.Entry<String, byte[]> file : jar.metadata.entrySet()) {
+      if (file.getKey().equals(DESCRIPTOR)) {
+        descriptor = descriptor(path, file.getValue(), contents);
+      } else {
+        contents.services.put(
+            file.getKey().substring(Contents.SERVICES.length()),
+            providers(new String(file.getValue(), UTF_8)));
       }
     }
-    return jar.getJarEntry(DESCRIPTOR);
+    return artifact(path, false, descriptor, jar.manifest, contents);
   }
 
-  private static ModuleDescriptor descriptor(Path path, InputStream in, Contents contents)
+  private static ModuleDescriptor descriptor(Path path, byte[] file, Contents contents)
       throws IOException {
-    ByteBuffer bytes = ByteBuffer.wrap(metadata(in));
+    ByteBuffer bytes = ByteBuffer.wrap(file);
     if (bytes.limit() >= 8 && bytes.getInt(0) == 0xCAFEBABE) {
       int release = bytes.getChar(6) - CLASS_VERSION_OF_RELEASE_0;
       if (release > Contents.RUNNING_RELEASE) {
@@ -125,7 +112,7 @@ final class ArtifactReader {
   }
 
   /** The limit keeps a small jar from inflating into the whole heap. */
-  private static byte[] metadata(InputStream stream) throws IOException {
+  static byte[] metadata(InputStream stream) throws IOException {
     try (InputStream in = stream) {
       ByteArrayOutputStream bytes = new ByteArrayOutputStream();
       byte[] buffer = new byte[4096];

@@ -26,6 +26,7 @@ final class Contents {
   private final Set<String> classFolders = new HashSet<>();
   private final Set<String> fileFolders = new HashSet<>();
   private final boolean multiRelease;
+  private String lastClassPrefix = "\0";
   boolean isSpringBoot;
   boolean hasArchives;
 
@@ -33,7 +34,24 @@ final class Contents {
     this.multiRelease = multiRelease;
   }
 
-  void add(String name) {
+  /** Returns false if the entry says nothing new, as most classes do. */
+  boolean add(String name) {
+    if (name.startsWith(lastClassPrefix)
+        && name.indexOf('/', lastClassPrefix.length()) < 0
+        && name.endsWith(".class")) {
+      return false;
+    }
+    int before = folders.size() + fileFolders.size() + classFolders.size();
+    boolean hadArchives = hasArchives;
+    boolean wasSpringBoot = isSpringBoot;
+    note(name);
+    return before != folders.size() + fileFolders.size() + classFolders.size()
+        || hadArchives != hasArchives
+        || wasSpringBoot != isSpringBoot
+        || name.startsWith("META-INF/");
+  }
+
+  private void note(String name) {
     String folder = Artifact.folderOf(name);
     folders.add(folder);
     if (name.endsWith("/")) {
@@ -42,6 +60,9 @@ final class Contents {
     fileFolders.add(folder);
     if (name.endsWith(".class")) {
       classFolders.add(folder);
+      if (!folder.isEmpty() && !name.startsWith("META-INF/")) {
+        lastClassPrefix = folder + "/";
+      }
     } else {
       hasArchives |=
           name.endsWith(".jar")

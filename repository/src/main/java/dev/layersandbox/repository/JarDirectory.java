@@ -5,17 +5,21 @@ import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.TreeMap;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 
 /** A plain directory of jars and exploded modules. Reads a jar again only when it has changed. */
 final class JarDirectory {
+  private static final String[] UNIX_STAMP = {"size", "lastModifiedTime", "dev", "ino", "ctime"};
+  private static final String[] OTHER_STAMP = {"size", "lastModifiedTime", "creationTime"};
+
   private final Path directory;
   private Map<String, Artifact> jarsByStamp = new HashMap<>();
 
@@ -69,16 +73,32 @@ final class JarDirectory {
   static String stamp(Path file) {
     boolean unix = file.getFileSystem().supportedFileAttributeViews().contains("unix");
     try {
-      return file
-          + " "
-          + new TreeMap<>(
-              Files.readAttributes(
-                  file,
-                  unix
-                      ? "unix:size,lastModifiedTime,fileKey,ctime"
-                      : "size,lastModifiedTime,creationTime"));
+      String[] keys = unix ? UNIX_STAMP : OTHER_STAMP;
+      Map<String, Object> values =
+          Files.readAttributes(file, (unix ? "unix:" : "") + String.join(",", keys));
+      StringBuilder stamp = new StringBuilder(file.toString());
+      for (String key : keys) {
+        Object value = values.get(key);
+        stamp
+            .append(' ')
+            .append(
+                value instanceof FileTime ? ((FileTime) value).to(TimeUnit.NANOSECONDS) : value);
+      }
+      return stamp.toString();
     } catch (IOException e) {
       throw new RepositoryException(file + " cannot be read (" + e + ")", e);
     }
+  }
+
+  /**
+   * Whether the next change is sure to change the stamp. File systems count time in ticks, of two
+   * seconds at worst, and a second write in the same tick leaves no trace.
+   */
+  static boolean isSettled(Path file) throws IOException {
+    boolean unix = file.getFileSystem().supportedFileAttributeViews().contains("unix");
+    FileTime changed =
+        (FileTime) Files.getAttribute(file, unix ? "unix:ctime" : "lastModifiedTime");
+    long tickMillis = changed.to(TimeUnit.NANOSECONDS) % 1_000_000_000 == 0 ? 2000 : 20;
+    return Math.abs(System.currentTimeMillis() - changed.toMillis()) > tickMillis;
   }
 }

@@ -46,10 +46,29 @@ abstract class Archive implements Closeable {
 
   abstract Stream<String> list() throws IOException;
 
-  /** Valid once the entry has been read to its end. */
-  CodeSigner @Nullable [] signers(String name) {
-    return null;
+  /** A class as it is defined. */
+  static final class ClassFile {
+    final byte[] bytes;
+    final CodeSigner @Nullable [] signers;
+    final boolean wasReady;
+
+    ClassFile(byte[] bytes, CodeSigner @Nullable [] signers, boolean wasReady) {
+      this.bytes = bytes;
+      this.signers = signers;
+      this.wasReady = wasReady;
+    }
   }
+
+  @Nullable ClassFile classFile(String name) throws IOException {
+    try (InputStream in = stream(name)) {
+      return in == null ? null : new ClassFile(in.readAllBytes(), null, false);
+    }
+  }
+
+  void defined(String loaderName, String className, ClassFile file) {}
+
+  /** Opens the file, if that was put off. */
+  void open() throws IOException {}
 
   @Nullable Manifest manifest() throws IOException {
     return null;

@@ -4,7 +4,6 @@ import dev.layersandbox.layers.jvm.JvmAccess;
 import dev.layersandbox.layers.policy.Domain;
 import dev.layersandbox.layers.policy.GovernedLoader;
 import java.io.IOException;
-import java.io.InputStream;
 import java.net.URL;
 import java.security.CodeSource;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -38,8 +37,9 @@ abstract class DefiningLoader extends GovernedLoader {
   final @Nullable Class<?> define(String name, String packageName, Archive archive, Home home)
       throws ClassNotFoundException {
     String entry = name.replace('.', '/').concat(".class");
-    try (InputStream in = archive.stream(entry)) {
-      if (in == null) {
+    try {
+      Archive.ClassFile file = archive.classFile(entry);
+      if (file == null) {
         return null;
       }
       synchronized (getClassLoadingLock(name)) {
@@ -47,7 +47,7 @@ abstract class DefiningLoader extends GovernedLoader {
         if (loaded != null) {
           return loaded;
         }
-        byte[] bytes = in.readAllBytes();
+
         boolean toBind = false;
         if (home != Home.CLASS_PATH) {
           toBind = describeModulePackage(archive, packageName);
@@ -57,15 +57,16 @@ abstract class DefiningLoader extends GovernedLoader {
         Class<?> type =
             defineClass(
                 name,
-                bytes,
+                file.bytes,
                 0,
-                bytes.length,
+                file.bytes.length,
                 new CodeSource(
-                    archive.location, home == Home.SHARED_PACKAGE ? null : archive.signers(entry)));
+                    archive.location, home == Home.SHARED_PACKAGE ? null : file.signers));
         if (toBind) {
           JvmAccess.bindPackage(type);
         }
         classCount.incrementAndGet();
+        archive.defined(getName(), name, file);
         return type;
       }
     } catch (IllegalAccessError e) {

@@ -24,7 +24,7 @@ final class DescriptorFaults {
 
   void classNotFound(String name) {
     String packageName = Classes.packageOf(name);
-    if (loader.plan.modules().isEmpty() || !isUnowned(packageName)) {
+    if (loader.plan.modules().isEmpty() || Prefetch.isCurrentThread() || !isUnowned(packageName)) {
       return;
     }
     for (PlannedModule module : loader.plan.modules()) {
@@ -48,7 +48,9 @@ final class DescriptorFaults {
   void supertypeRefused(IllegalAccessError error) {
     Matcher unread = ResolverRules.UNREAD_MODULE.matcher(String.valueOf(error.getMessage()));
     PlannedModule module = unread.find() ? loader.plan.module(unread.group(1)) : null;
-    if (module != null && reported.add("requires " + module.name() + " " + unread.group(2))) {
+    if (module != null
+        && !Prefetch.isCurrentThread()
+        && reported.add("requires " + module.name() + " " + unread.group(2))) {
       report(
           module,
           "extends a type of " + unread.group(2) + ", but does not require it",

@@ -2,11 +2,9 @@ package dev.layersandbox.layers.loader;
 
 import dev.layersandbox.layers.policy.Domain;
 import dev.layersandbox.repository.Artifact;
-import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.URL;
-import java.security.CodeSigner;
 import java.util.List;
 import java.util.jar.JarEntry;
 import java.util.jar.JarFile;
@@ -19,8 +17,8 @@ final class JarArchive extends Archive {
   private static final String VERSIONS = "META-INF/versions/";
 
   private final Domain owner;
-  private final Closeable share;
-  private final JarFile jar;
+  private final OpenJars jars;
+  private final OpenJars.Jar jar;
   private final Artifact artifact;
   private final List<Integer> releases;
   private final JarUrlHandler handler;
@@ -29,13 +27,13 @@ final class JarArchive extends Archive {
   JarArchive(Domain owner, OpenJars jars, OpenJars.Jar open, Artifact artifact, boolean ofModule)
       throws IOException {
     super(open.realPath, ofModule);
-    this.jar = open.file;
-    this.share = () -> jars.release(open, artifact);
+    this.jar = open;
+    this.jars = jars;
     this.owner = owner;
     this.artifact = artifact;
     this.releases = artifact.releases();
     String file = ofModule ? uriOf(path) : location.toString();
-    this.handler = new JarUrlHandler(file + "!/", this, jar);
+    this.handler = new JarUrlHandler(file + "!/", this);
   }
 
   /**
@@ -67,15 +65,15 @@ final class JarArchive extends Archive {
   @Nullable InputStream stream(String name) throws IOException {
     JarEntry entry = entry(name, true);
     try {
-      return entry == null ? null : jar.getInputStream(entry);
+      return entry == null ? null : file().getInputStream(entry);
     } catch (IllegalStateException closedMeanwhile) {
       return null;
     }
   }
 
   @Override
-  Stream<String> list() {
-    return jar.stream()
+  Stream<String> list() throws IOException {
+    return file().stream()
         .map(JarEntry::getName)
         .flatMap(
             name ->
@@ -93,14 +91,43 @@ final class JarArchive extends Archive {
   }
 
   @Override
-  CodeSigner @Nullable [] signers(String name) {
+  @Nullable ClassFile classFile(String name) throws IOException {
+    ReadyClasses ready = closed ? null : jar.ready;
+    byte[] bytes = ready == null ? null : ready.classFile(name);
+    if (ready != null && bytes != null) {
+      return new ClassFile(bytes, ready.signers(name), true);
+    }
     JarEntry entry = entry(name, true);
-    return entry == null ? null : entry.getCodeSigners();
+    if (entry == null) {
+      return null;
+    }
+    try (InputStream in = file().getInputStream(entry)) {
+      // The signers are known once the entry has been read to its end.
+      return new ClassFile(in.readAllBytes(), entry.getCodeSigners(), false);
+    } catch (IllegalStateException closedMeanwhile) {
+      return null;
+    }
+  }
+
+  @Override
+  void defined(String loaderName, String className, ClassFile file) {
+    if (!Prefetch.isCurrentThread()) {
+      jars.memory.defined(loaderName, artifact, className, file.wasReady);
+    }
+  }
+
+  @Override
+  void open() throws IOException {
+    JarFile unused = file();
+  }
+
+  JarFile file() throws IOException {
+    return jar.file();
   }
 
   @Override
   @Nullable Manifest manifest() throws IOException {
-    return jar.getManifest();
+    return jar.ready != null ? jar.ready.manifest() : file().getManifest();
   }
 
   /** Returns a jar that the caller may close. */
@@ -108,31 +135,31 @@ final class JarArchive extends Archive {
     return artifact.isInMemory() ? artifact.openInMemory() : new JarFile(path.toFile());
   }
 
-  @Nullable JarEntry entry(String name, boolean versioned) {
+  @Nullable JarEntry entry(String name, boolean versioned) throws IOException {
     try {
-      return closed ? null : versioned ? versionedEntry(name) : jar.getJarEntry(name);
+      return closed ? null : versioned ? versionedEntry(name) : file().getJarEntry(name);
     } catch (IllegalStateException closedMeanwhile) {
       return null;
     }
   }
 
-  private @Nullable JarEntry versionedEntry(String name) {
+  private @Nullable JarEntry versionedEntry(String name) throws IOException {
     if (!releases.isEmpty() && !name.startsWith("META-INF/")) {
       for (int release : releases) {
-        JarEntry versioned = jar.getJarEntry(VERSIONS + release + "/" + name);
+        JarEntry versioned = file().getJarEntry(VERSIONS + release + "/" + name);
         if (versioned != null && !versioned.isDirectory()) {
           return versioned;
         }
       }
     }
-    return jar.getJarEntry(name);
+    return file().getJarEntry(name);
   }
 
   @Override
   public synchronized void close() throws IOException {
     if (!closed) {
       closed = true;
-      share.close();
+      jars.release(jar, artifact);
     }
   }
 }

@@ -20,13 +20,12 @@ import org.jspecify.annotations.Nullable;
  */
 final class JarUrlHandler extends URLStreamHandler {
   private final String prefix;
-  private final JarFile jar;
+
   private final JarArchive archive;
 
-  JarUrlHandler(String prefix, JarArchive archive, JarFile jar) {
+  JarUrlHandler(String prefix, JarArchive archive) {
     this.archive = archive;
     this.prefix = prefix;
-    this.jar = jar;
   }
 
   URL url(String entryName) throws IOException {
@@ -115,7 +114,7 @@ final class JarUrlHandler extends URLStreamHandler {
         throw new IOException("no entry name specified");
       }
       archive.checkReadable(entry.getName());
-      return jar.getInputStream(entry);
+      return archive.file().getInputStream(entry);
     }
 
     @Override
@@ -129,7 +128,7 @@ final class JarUrlHandler extends URLStreamHandler {
 
     @Override
     public @Nullable Manifest getManifest() throws IOException {
-      Manifest manifest = jar.getManifest();
+      Manifest manifest = archive.file().getManifest();
       return manifest == null ? null : new Manifest(manifest);
     }
 

@@ -190,6 +190,16 @@ public final class LoadedSide implements Closeable {
     }
   }
 
+  void openJars() {
+    for (Archive archive : archives.values()) {
+      try {
+        archive.open();
+      } catch (IOException e) {
+        // Whoever needs this jar tries again, and is told.
+      }
+    }
+  }
+
   public ClassLoader loader() {
     return loader;
   }

@@ -15,8 +15,10 @@ import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.jar.JarFile;
 import java.util.zip.ZipFile;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The open jars of one deployment. Layers that load the same unchanged file share one. Thread safe.
@@ -25,26 +27,58 @@ import java.util.zip.ZipFile;
  * a layer that can be replaced reads from a private copy, which has no name once it is open.
  */
 public final class OpenJars {
+  final ClassMemory memory;
   private final boolean copying;
   private final Map<String, Jar> byContent = new HashMap<>();
 
   /** Lets a plan be loaded again after its files have changed. */
   private final IdentityHashMap<Artifact, Jar> byArtifact = new IdentityHashMap<>();
 
-  public OpenJars(boolean copying) {
+  public OpenJars(boolean copying, ClassMemory memory) {
     this.copying = copying;
+    this.memory = memory;
   }
 
   static final class Jar {
     final Path realPath;
-    final JarFile file;
+    final @Nullable ReadyClasses ready;
     private final String fingerprint;
     private final List<Artifact> users = new ArrayList<>();
 
-    private Jar(Path realPath, JarFile file, String fingerprint) {
+    private volatile @Nullable JarFile file;
+    private boolean closed;
+
+    private Jar(
+        Path realPath, @Nullable JarFile file, String fingerprint, @Nullable ReadyClasses ready) {
       this.realPath = realPath;
       this.file = file;
       this.fingerprint = fingerprint;
+      this.ready = ready;
+    }
+
+    JarFile file() throws IOException {
+      JarFile open = file;
+      return open != null ? open : AsHost.run(this::openLate);
+    }
+
+    /** Another file's classes must not be mixed with those that were ready. */
+    private synchronized JarFile openLate() throws IOException {
+      if (file == null) {
+        JarFile opened = new JarFile(realPath.toFile(), true);
+        if (closed || !Objects.requireNonNull(ready).isOf(realPath)) {
+          opened.close();
+          throw new IOException(realPath + (closed ? " is closed" : " changed during the launch"));
+        }
+        file = opened;
+      }
+      return file;
+    }
+
+    private synchronized void close() throws IOException {
+      closed = true;
+      if (file != null) {
+        file.close();
+      }
     }
   }
 
@@ -52,20 +86,20 @@ public final class OpenJars {
   synchronized Jar open(Artifact artifact) throws IOException {
     Jar jar = byArtifact.get(artifact);
     if (jar == null && artifact.isInMemory()) {
-      jar = new Jar(artifact.path(), artifact.openInMemory(), "");
+      jar = new Jar(artifact.path(), artifact.openInMemory(), "", null);
       byArtifact.put(artifact, jar);
     } else if (jar == null) {
       Path real = artifact.path().toRealPath();
       String fingerprint = copying ? fingerprint(real) : real.toString();
       jar = byContent.get(fingerprint);
       if (jar == null) {
-        jar =
-            new Jar(
-                real,
-                copying && !artifact.isKept()
-                    ? openCopy(real, fingerprint)
-                    : new JarFile(real.toFile(), true),
-                fingerprint);
+        ReadyClasses ready = memory.classesOf(artifact);
+        // Reading a jar's directory takes a launch longer than loading its ready classes.
+        JarFile file =
+            copying && !artifact.isKept()
+                ? openCopy(real, fingerprint)
+                : ready != null ? null : new JarFile(real.toFile(), true);
+        jar = new Jar(real, file, fingerprint, ready);
         byContent.put(fingerprint, jar);
       }
       byArtifact.put(artifact, jar);
@@ -81,7 +115,7 @@ public final class OpenJars {
     }
     if (jar.users.isEmpty()) {
       byContent.remove(jar.fingerprint);
-      jar.file.close();
+      jar.close();
     }
   }
 

@@ -1,6 +1,7 @@
 package dev.layersandbox.layers.runtime;
 
 import dev.layersandbox.layers.jvm.JvmAccess;
+import dev.layersandbox.layers.loader.ClassMemory;
 import dev.layersandbox.layers.loader.LoadedSide;
 import dev.layersandbox.layers.loader.OpenJars;
 import dev.layersandbox.layers.plan.Host;
@@ -42,10 +43,15 @@ public final class Starter implements AutoCloseable {
    * @param replaceable whether layers come and go, or are started once for the life of the JVM
    */
   public Starter(Host host, Observer observer, List<Path> inputs, boolean replaceable) {
+    this(host, observer, inputs, replaceable, ClassMemory.NONE);
+  }
+
+  public Starter(
+      Host host, Observer observer, List<Path> inputs, boolean replaceable, ClassMemory memory) {
     this.host = host;
     this.observer = observer;
     this.confinement = new Confinement(inputs);
-    this.jars = new OpenJars(replaceable);
+    this.jars = new OpenJars(replaceable, memory);
     this.replaceable = replaceable;
   }
 

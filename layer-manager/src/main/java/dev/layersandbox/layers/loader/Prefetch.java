@@ -1,0 +1,51 @@
+package dev.layersandbox.layers.loader;
+
+import dev.layersandbox.layers.jvm.Background;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * Loads and verifies classes on a spare core before the program asks for them. It initialises none
+ * and reports nothing: a class that fails here fails again when the program needs it.
+ */
+public final class Prefetch extends Background {
+  private final List<LayerLoader> loaders = new ArrayList<>();
+  private final List<String> names = new ArrayList<>();
+  private final List<LoadedSide> toOpen = new ArrayList<>();
+
+  public Prefetch() {
+    super("sandbox prefetch");
+  }
+
+  static boolean isCurrentThread() {
+    return Thread.currentThread() instanceof Prefetch;
+  }
+
+  /** Adds to the end of the queue, before the start. */
+  public void add(LoadedSide side, String className) {
+    loaders.add(side.loader);
+    names.add(className);
+  }
+
+  /** Opens the side's remaining jars last, so that they can be deleted or replaced from then on. */
+  public void thenOpen(LoadedSide side) {
+    toOpen.add(side);
+  }
+
+  @Override
+  protected void work() {
+    boolean hasSpareCore = Runtime.getRuntime().availableProcessors() > 1;
+    for (int i = 0; hasSpareCore && i < names.size() && !loaders.get(i).closed; i++) {
+      try {
+        Class<?> type = loaders.get(i).search(names.get(i));
+        if (type != null) {
+          // The JVM links a class, and so verifies it, before it lists any members.
+          Object unused = type.getFields();
+        }
+      } catch (ClassNotFoundException | LinkageError | SecurityException forTheProgramToMeet) {
+        // The JVM keeps no record of a failed search or definition.
+      }
+    }
+    toOpen.forEach(LoadedSide::openJars);
+  }
+}
