@@ -1,6 +1,8 @@
 package dev.layersandbox.benchmarks;
 
 import dev.layersandbox.benchmarks.compare.CompareBenchmark;
+import dev.layersandbox.benchmarks.launch.LaunchBenchmark;
+import dev.layersandbox.benchmarks.launch.SteadyBenchmark;
 import dev.layersandbox.benchmarks.soak.Soak;
 import dev.layersandbox.benchmarks.store.StoreBenchmark;
 import java.util.ArrayList;
@@ -14,8 +16,8 @@ public final class Main {
   /** What runs when no benchmark is named. Each must take an empty list of arguments. */
   private static final List<Command> COMPARISONS =
       List.of(
-          // One row for each comparison.
-          );
+          new Command("launch", "[--help | OPTIONS]", "( .+)?", LaunchBenchmark::run),
+          new Command("steady", "[--help | OPTIONS]", "( .+)?", SteadyBenchmark::run));
 
   private static final List<Command> OTHERS =
       List.of(
