@@ -10,6 +10,7 @@
 
   <modules>
     <module>test-fixtures</module>
+    <module>build-tools</module>
     <module>repository</module>
     <module>maven-source</module>
     <module>sandbox-agent</module>
@@ -24,6 +25,7 @@
     <project.build.outputTimestamp>2027-01-01T00:00:00Z</project.build.outputTimestamp>
     <maven.compiler.release>9</maven.compiler.release>
     <maven.compiler.testRelease>17</maven.compiler.testRelease>
+    <asm.version>9.9.1</asm.version>
     <mima.version>2.4.36</mima.version>
     <slf4j.version>1.7.36</slf4j.version>
     <!-- NotJavadoc takes the Javadoc of a module declaration for a stray comment. -->
@@ -67,7 +69,7 @@
       <dependency>
         <groupId>org.ow2.asm</groupId>
         <artifactId>asm</artifactId>
-        <version>9.9.1</version>
+        <version>${asm.version}</version>
       </dependency>
       <dependency>
         <groupId>org.apache.commons</groupId>
@@ -122,6 +124,41 @@
               <arg>-XDstringConcat=inline</arg>
             </compilerArgs>
           </configuration>
+        </plugin>
+        <!-- A module that names this plugin has its classes processed by build-tools. -->
+        <plugin>
+          <groupId>org.codehaus.mojo</groupId>
+          <artifactId>exec-maven-plugin</artifactId>
+          <version>3.6.2</version>
+          <dependencies>
+            <dependency>
+              <groupId>dev.layersandbox</groupId>
+              <artifactId>build-tools</artifactId>
+              <version>${project.version}</version>
+            </dependency>
+          </dependencies>
+          <executions>
+            <execution>
+              <id>process-classes</id>
+              <phase>process-classes</phase>
+              <goals>
+                <goal>java</goal>
+              </goals>
+              <configuration>
+                <mainClass>dev.layersandbox.build.ProcessClasses</mainClass>
+                <includePluginDependencies>true</includePluginDependencies>
+                <includeProjectDependencies>false</includeProjectDependencies>
+                <arguments>
+                  <argument>${project.build.outputDirectory}</argument>
+                  <argument>${project.build.directory}/original-classes</argument>
+                  <!-- Each is copied alone into another loader, so it can have no generated class. -->
+                  <argument>dev.layersandbox.cli.Start</argument>
+                  <argument>dev.layersandbox.layers.jvm.TrustedLookupReader</argument>
+                  <argument>dev.layersandbox.layers.retire.DriverRemover</argument>
+                </arguments>
+              </configuration>
+            </execution>
+          </executions>
         </plugin>
         <plugin>
           <artifactId>maven-surefire-plugin</artifactId>
