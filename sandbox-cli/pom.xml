@@ -62,8 +62,8 @@
               <addDefaultImplementationEntries>true</addDefaultImplementationEntries>
             </manifest>
             <manifestEntries>
-              <!-- Only what a run needs: every failed look-up opens them all. -->
-              <Class-Path>layer-manager.jar jakarta.json-api.jar asm.jar repository.jar parsson.jar sandbox-agent.jar picocli.jar commons-compress.jar commons-codec.jar commons-io.jar commons-lang3.jar xz.jar</Class-Path>
+              <!-- In the order of need: a look-up opens each jar up to the one that answers, and all if none does. -->
+              <Class-Path>sandbox-agent.jar layer-manager.jar repository.jar asm.jar jakarta.json-api.jar parsson.jar picocli.jar commons-compress.jar commons-codec.jar commons-io.jar commons-lang3.jar xz.jar</Class-Path>
               <Launcher-Agent-Class>dev.layersandbox.cli.LauncherAgent</Launcher-Agent-Class>
               <Can-Retransform-Classes>true</Can-Retransform-Classes>
             </manifestEntries>

@@ -15,13 +15,25 @@ import java.util.function.Function;
 
 /** Reads the store's small JSON files. */
 final class Json {
-  /** Not through the context class loader, which may be a guest's. */
-  static final JsonProvider PROVIDER =
-      ServiceLoader.load(JsonProvider.class, Json.class.getClassLoader())
-          .findFirst()
-          .orElseGet(JsonProvider::provider);
+  static final JsonProvider PROVIDER = provider();
 
   private Json() {}
+
+  /** Names Parsson, since a search for providers is slow. */
+  private static JsonProvider provider() {
+    // Not the context class loader, which may be a guest's.
+    ClassLoader loader = Json.class.getClassLoader();
+    try {
+      return Class.forName("org.eclipse.parsson.JsonProviderImpl", true, loader)
+          .asSubclass(JsonProvider.class)
+          .getConstructor()
+          .newInstance();
+    } catch (ReflectiveOperationException absentOrNotExported) {
+      return ServiceLoader.load(JsonProvider.class, loader)
+          .findFirst()
+          .orElseGet(JsonProvider::provider);
+    }
+  }
 
   static <T> T read(Path file, Function<JsonObject, T> reader) {
     try (InputStream in = new FileInputStream(file.toFile());

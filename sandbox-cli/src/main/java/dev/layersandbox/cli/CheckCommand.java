@@ -3,6 +3,7 @@ package dev.layersandbox.cli;
 import dev.layersandbox.layers.tooling.Inspection;
 import dev.layersandbox.layers.tooling.PlannedRun;
 import dev.layersandbox.layers.tooling.RunRequest;
+import java.nio.file.Path;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -35,11 +36,12 @@ final class CheckCommand implements Callable<Integer> {
   }
 
   private RunRequest request() {
-    if (selection.configuration == null || selection.addsToALayer()) {
+    Path configuration = selection.options().path(RunOption.CONFIG);
+    if (configuration == null || selection.addsToALayer()) {
       return selection.request();
     }
-    RunRequest request = RunRequest.ofWholeFile(selection.configuration);
-    selection.repositories.forEach(request::repository);
+    RunRequest request = RunRequest.ofWholeFile(configuration);
+    selection.options().addRepositories(request);
     return request;
   }
 }

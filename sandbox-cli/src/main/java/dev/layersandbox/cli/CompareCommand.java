@@ -40,7 +40,7 @@ import picocli.CommandLine.Spec;
       "Exits with 1 if something would fail or behave differently, 2 if it could not compare."
     })
 final class CompareCommand implements Callable<Integer> {
-  @Mixin Selection selection = new Selection();
+  @Mixin CommandSpec selection = OptionModel.of(RunOption.SELECTION);
 
   @Option(names = "--run", description = "Also run the program both ways, under its policy.")
   boolean run;
@@ -75,9 +75,8 @@ final class CompareCommand implements Callable<Integer> {
       throw new CommandLine.ParameterException(
           command.commandLine(), "--timeout must be 1 or more");
     }
-    RunCommand asRun = new RunCommand();
-    asRun.selection = selection;
-    RunRequest request = asRun.request(arguments, command.commandLine().getParseResult());
+    RunOptions options = OptionModel.values(command.commandLine().getParseResult());
+    RunRequest request = new RunCommand(arguments, options).request();
     arguments.files.forEach(request::input);
     PlannedRun planned = new PlannedRun(request, Installation.repositories());
     SecondJvm.runIfNeeded(
@@ -109,7 +108,6 @@ final class CompareCommand implements Callable<Integer> {
         Stack<String> words, CommandSpec command, ArgSpec none, Map<String, Object> info) {
       Set<OptionSpec> own = new HashSet<>(command.options());
       command.mixins().values().forEach(mixin -> own.removeAll(mixin.options()));
-      PolicyFlags.addTo(command);
       List<String> options = new ArrayList<>();
       List<String> ofRun = new ArrayList<>();
       while (!words.isEmpty()) {
@@ -127,7 +125,8 @@ final class CompareCommand implements Callable<Integer> {
           ofRun.add(word);
         }
       }
-      RunArguments arguments = RunArguments.ofJavaCommand(ofRun, command.commandLine());
+      RunArguments arguments =
+          RunArguments.ofJavaCommand(ofRun, OptionModel.namesWithValue(command));
       ((CompareCommand) command.userObject()).arguments = arguments;
       options.addAll(0, arguments.options);
       Collections.reverse(options);

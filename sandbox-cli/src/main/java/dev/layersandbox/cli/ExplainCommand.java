@@ -18,7 +18,7 @@ import picocli.CommandLine.Parameters;
     sortOptions = false,
     footer = {"", "Runs no code. Exits with 1 if a name is not found, 2 if it could not look."})
 final class ExplainCommand implements Callable<Integer> {
-  @Mixin Selection.WithoutClass selection = new Selection.WithoutClass();
+  @Mixin Selection selection = new Selection();
 
   @Option(names = "--resource", description = "The names are resources.")
   boolean resource;

@@ -6,6 +6,7 @@ import dev.layersandbox.layers.tooling.Graph;
 import dev.layersandbox.layers.tooling.PlannedRun;
 import dev.layersandbox.layers.tooling.RunRequest;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -39,8 +40,9 @@ final class GraphCommand implements Callable<Integer> {
       throw new ParameterException(
           selection.command.commandLine(), "Give only one of --format and --json");
     }
-    if (selection.configuration != null && !selection.addsToALayer()) {
-      selection.layer = RunRequest.anyLayerOf(selection.configuration);
+    Path configuration = selection.options().path(RunOption.CONFIG);
+    if (configuration != null && !selection.addsToALayer()) {
+      selection.options().add(RunOption.LAYER, RunRequest.anyLayerOf(configuration));
     }
     String chosen = json ? "json" : format == null ? "text" : format;
     String graph =

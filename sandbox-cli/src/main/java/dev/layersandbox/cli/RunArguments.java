@@ -8,8 +8,6 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.Set;
-import picocli.CommandLine;
-import picocli.CommandLine.Model.OptionSpec;
 
 /**
  * Divides the words of a run between the sandbox, the JVM and the application, as {@code java}
@@ -47,13 +45,14 @@ final class RunArguments {
   private final Deque<String> pending;
   private int alreadyExpanded;
 
-  RunArguments(List<String> given, CommandLine parser) {
-    this(given, parser, false);
+  /** The word after one of {@code namesWithValue} is its value, whatever it looks like. */
+  RunArguments(List<String> given, List<String> namesWithValue) {
+    this(given, namesWithValue, false);
   }
 
   /** Takes a pasted {@code java} command too, and drops what only a JVM would understand. */
-  static RunArguments ofJavaCommand(List<String> given, CommandLine parser) {
-    RunArguments arguments = new RunArguments(given, parser, true);
+  static RunArguments ofJavaCommand(List<String> given, List<String> namesWithValue) {
+    RunArguments arguments = new RunArguments(given, namesWithValue, true);
     int separator = arguments.separated ? -1 : arguments.rest.indexOf("--");
     if (separator >= 0) {
       arguments.forSecondJvm.remove(
@@ -63,7 +62,7 @@ final class RunArguments {
     return arguments;
   }
 
-  private RunArguments(List<String> given, CommandLine parser, boolean pasted) {
+  private RunArguments(List<String> given, List<String> namesWithValue, boolean pasted) {
     pending = new ArrayDeque<>(given);
     while (expand()
         && (pending.element().startsWith("-") || (pasted && isJava(pending.element())))) {
@@ -88,7 +87,7 @@ final class RunArguments {
         properties.add(word.substring(2));
         continue;
       }
-      addOption(word, parser);
+      addOption(word, namesWithValue);
       if (MAINS.contains(word.split("=", 2)[0])) {
         break;
       }
@@ -114,15 +113,14 @@ final class RunArguments {
                 + "|-(illegal-|sun-misc-|finalization|limit-modules|upgrade-module-path).*)");
   }
 
-  private void addOption(String word, CommandLine parser) {
-    OptionSpec option = parser.getCommandSpec().optionsMap().get(word);
+  private void addOption(String word, List<String> namesWithValue) {
     for (String prefix : JVM_ONLY) {
       if (word.startsWith(prefix)) {
         throw new LayerException(word + " is an option of the JVM\n  fix  write -J" + word);
       }
     }
     options.add(word);
-    if (option != null && option.arity().min() > 0 && expand()) {
+    if (namesWithValue.contains(word) && expand()) {
       String value = take();
       options.add(value);
       forSecondJvm.add(value.startsWith("@") ? "@" + value : value);

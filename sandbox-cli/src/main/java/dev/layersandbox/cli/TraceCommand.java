@@ -48,14 +48,16 @@ final class TraceCommand {
   @Option(names = "--output", paramLabel = "FILE", description = "Report here, not to stderr.")
   @Nullable Path output;
 
-  @Mixin RunCommand run = new RunCommand();
+  @Mixin RunSyntax run = new RunSyntax();
 
   /** Returns only in the second JVM. */
   static Application prepare(List<String> given) {
     TraceCommand command = new TraceCommand();
     CommandLine parser = new CommandLine(command);
-    RunArguments arguments = command.run.parse(given, parser);
-    RunRequest request = command.run.request(arguments, parser.getParseResult());
+    RunArguments arguments =
+        new RunArguments(given, OptionModel.namesWithValue(parser.getCommandSpec()));
+    RunRequest request =
+        new RunCommand(arguments, command.run.parse(arguments.options, parser)).request();
     Launch launch = new Launch(request, Installation.repositories(), System.err::println);
     if (!SecondJvm.isThisOne(arguments.files)) {
       System.exit(command.trace(arguments, launch));

@@ -21,11 +21,7 @@ import java.util.ServiceLoader;
 final class JsonNode {
   private static final int MAX_DEPTH = 32;
 
-  // Not through the context class loader, which may be a guest's.
-  static final JsonProvider JSON =
-      ServiceLoader.load(JsonProvider.class, JsonNode.class.getClassLoader())
-          .findFirst()
-          .orElseGet(JsonProvider::provider);
+  static final JsonProvider JSON = provider();
 
   final Event kind;
   final String place;
@@ -41,6 +37,22 @@ final class JsonNode {
     this.kind = kind;
     this.place = place;
     this.text = text;
+  }
+
+  /** Names Parsson, since a search for providers is slow. */
+  private static JsonProvider provider() {
+    // Not the context class loader, which may be a guest's.
+    ClassLoader loader = JsonNode.class.getClassLoader();
+    try {
+      return Class.forName("org.eclipse.parsson.JsonProviderImpl", true, loader)
+          .asSubclass(JsonProvider.class)
+          .getConstructor()
+          .newInstance();
+    } catch (ReflectiveOperationException absentOrNotExported) {
+      return ServiceLoader.load(JsonProvider.class, loader)
+          .findFirst()
+          .orElseGet(JsonProvider::provider);
+    }
   }
 
   /** Repeated keys go to {@code problems}; text that is not JSON is thrown at once. */

@@ -1,0 +1,108 @@
+package dev.layersandbox.cli;
+
+import dev.layersandbox.layers.LayerException;
+import dev.layersandbox.repository.RepositoryException;
+import java.util.ArrayList;
+import java.util.List;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.UnmatchedArgumentException;
+
+/** The list of commands, and the way into those that picocli runs. */
+@Command(
+    name = "sandbox",
+    description = "Runs Java modules and ordinary jars in isolated layers.",
+    versionProvider = Commands.BuildVersion.class)
+final class Commands {
+  private static final List<Class<?>> ALL =
+      List.of(
+          RunSyntax.class,
+          TraceCommand.class,
+          CheckCommand.class,
+          CompareCommand.class,
+          ExplainCommand.class,
+          GraphCommand.class,
+          LockCommand.class,
+          BundleCommand.class,
+          ServeCommand.class,
+          RepoCommand.class);
+
+  @Option(
+      names = {"-h", "--help"},
+      usageHelp = true,
+      description = "Show this help.")
+  boolean help;
+
+  @Option(
+      names = {"-V", "--version"},
+      versionHelp = true,
+      description = "Show the version.")
+  boolean version;
+
+  private Commands() {}
+
+  static int execute(String... args) {
+    return parserFor(args)
+        .setExpandAtFiles(false)
+        .setParameterExceptionHandler(
+            (e, given) -> {
+              if (List.of(given).indexOf("repo") == 0 && List.of(given).contains("--json")) {
+                return RepoReport.of(
+                    true, List.of(), report -> report.error(String.valueOf(e.getMessage())));
+              }
+              System.err.println(explain(e));
+              return Main.FAILED;
+            })
+        .setExecutionExceptionHandler(
+            (e, command, parsed) -> {
+              if (!(e instanceof RepositoryException || e instanceof LayerException)) {
+                throw e;
+              }
+              System.err.println(e.getMessage());
+              return Main.FAILED;
+            })
+        .setExitCodeExceptionMapper(e -> Main.FAILED)
+        .execute(args);
+  }
+
+  /** A command's model is slow to build, so all are built only if the first word names none. */
+  private static CommandLine parserFor(String[] args) {
+    CommandLine parser = new CommandLine(new Commands());
+    for (Class<?> command : ALL) {
+      if (args.length > 0 && command.getAnnotation(Command.class).name().equals(args[0])) {
+        return parser.addSubcommand(command);
+      }
+    }
+    ALL.forEach(parser::addSubcommand);
+    return parser;
+  }
+
+  /** Returns what to tell the user about a mistake in a command line. */
+  static String explain(ParameterException e) {
+    List<String> lines = new ArrayList<>();
+    lines.add(e.getMessage());
+    if (e instanceof UnmatchedArgumentException
+        && !((UnmatchedArgumentException) e).getSuggestions().isEmpty()) {
+      lines.add(
+          "  did you mean  " + ((UnmatchedArgumentException) e).getSuggestions().get(0) + "?");
+    }
+    String command = e.getCommandLine().getCommandSpec().qualifiedName();
+    lines.add(
+        "  see  " + (command.startsWith("sandbox") ? command : "sandbox " + command) + " --help");
+    return String.join(System.lineSeparator(), lines);
+  }
+
+  static final class BuildVersion implements CommandLine.IVersionProvider {
+    @Override
+    public String[] getVersion() {
+      return new String[] {
+        "sandbox "
+            + Main.class.getPackage().getImplementationVersion()
+            + " on Java "
+            + Runtime.version()
+      };
+    }
+  }
+}
