@@ -1,6 +1,7 @@
 package dev.layersandbox.benchmarks;
 
 import dev.layersandbox.benchmarks.compare.CompareBenchmark;
+import dev.layersandbox.benchmarks.deploy.DeployBenchmark;
 import dev.layersandbox.benchmarks.launch.LaunchBenchmark;
 import dev.layersandbox.benchmarks.launch.SteadyBenchmark;
 import dev.layersandbox.benchmarks.soak.Soak;
@@ -17,7 +18,9 @@ public final class Main {
   private static final List<Command> COMPARISONS =
       List.of(
           new Command("launch", "[--help | OPTIONS]", "( .+)?", LaunchBenchmark::run),
-          new Command("steady", "[--help | OPTIONS]", "( .+)?", SteadyBenchmark::run));
+          new Command("steady", "[--help | OPTIONS]", "( .+)?", SteadyBenchmark::run),
+          new Command(
+              "deploy", DeployBenchmark.USAGE, DeployBenchmark.SYNTAX, DeployBenchmark::run));
 
   private static final List<Command> OTHERS =
       List.of(

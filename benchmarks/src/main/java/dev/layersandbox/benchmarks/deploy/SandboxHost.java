@@ -1,0 +1,44 @@
+package dev.layersandbox.benchmarks.deploy;
+
+import dev.layersandbox.layers.Layer;
+import dev.layersandbox.layers.LayerManager;
+import dev.layersandbox.layers.LayerSpec;
+import dev.layersandbox.layers.Policy;
+import dev.layersandbox.repository.Import;
+import dev.layersandbox.repository.Repository;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.function.UnaryOperator;
+
+/** Deploys by module name from a store, under a policy that grants one directory to read. */
+final class SandboxHost implements PluginHost {
+  private final Path work;
+  private final LayerManager manager;
+
+  SandboxHost(Path work) {
+    this.work = work;
+    manager = LayerManager.builder().repository(store(work)).build();
+  }
+
+  private static Repository store(Path work) {
+    return Repository.at(work.resolve("store"));
+  }
+
+  static void addToStore(Path work, List<Path> jars) {
+    store(work).add(jars.stream().map(Import::of).toList(), true, note -> {}, (task, done) -> {});
+  }
+
+  @Override
+  public Release install(Path directory, List<Path> jars) {
+    addToStore(work, jars);
+    return () -> deploy("plugin", JacksonPlugin.MODULE);
+  }
+
+  Deployed deploy(String name, String module) {
+    Policy policy = Policy.builder().read(work.resolve(name + "-data").toString()).build();
+    Layer layer = manager.deploy(LayerSpec.named(name).modules(module).policy(policy).build());
+    return new Deployed(
+        input -> JacksonPlugin.call(layer.services(UnaryOperator.class).get(0), input),
+        () -> manager.undeploy(name));
+  }
+}
