@@ -13,7 +13,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
-import java.util.function.Consumer;
 
 /** A plain directory of jars and exploded modules. Reads a jar again only when it has changed. */
 final class JarDirectory {
@@ -27,26 +26,26 @@ final class JarDirectory {
     this.directory = directory;
   }
 
-  synchronized List<Artifact> list(Consumer<RepositoryException> unreadable) {
-    List<Artifact> artifacts = new ArrayList<>();
+  synchronized Listing list() {
+    Listing listing = new Listing();
     Map<String, Artifact> current = new HashMap<>();
     for (Path file : children(directory)) {
       try {
         if (Files.isRegularFile(file.resolve("module-info.class"))) {
-          artifacts.add(Artifact.read(file));
+          listing.add(Artifact.read(file));
         } else if (file.toString().toLowerCase(Locale.ROOT).endsWith(".jar")) {
           String stamp = stamp(file);
           Artifact known = jarsByStamp.get(stamp);
           Artifact artifact = known != null ? known : Artifact.read(file);
           current.put(stamp, artifact);
-          artifacts.add(artifact);
+          listing.add(artifact);
         }
       } catch (RepositoryException e) {
-        unreadable.accept(e);
+        listing.unreadable.add(e);
       }
     }
     jarsByStamp = current;
-    return artifacts;
+    return listing;
   }
 
   /** Returns what a directory holds, sorted and without hidden files; nothing if it is missing. */

@@ -147,9 +147,10 @@ final class Layout {
     Path index = folder.resolve("classpath.idx");
     if (Files.isRegularFile(index)) {
       checkMetadataSize(Files.size(index));
+      Set<Path> known = new HashSet<>(jars);
       for (String line : Files.readAllLines(index)) {
         Path jar = top.resolve(line.replaceAll("^- \"|\"$", ""));
-        if (jars.contains(jar)) {
+        if (known.contains(jar)) {
           entries.add(jar);
         }
       }

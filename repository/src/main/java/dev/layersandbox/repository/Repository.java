@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.ObjDoubleConsumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A directory in which artifacts are found by name: a managed store, or a plain directory of jars
@@ -22,16 +23,20 @@ public final class Repository {
   private final Path directory;
   private final Store store;
   private final JarDirectory plain;
+  private final boolean listsOnce;
+  private volatile @Nullable Listing listing;
 
-  private Repository(Path directory) {
+  private Repository(Path directory, Store store, JarDirectory plain, boolean listsOnce) {
     this.directory = directory;
-    this.store = new Store(directory);
-    this.plain = new JarDirectory(directory);
+    this.store = store;
+    this.plain = plain;
+    this.listsOnce = listsOnce;
   }
 
   /** Opens a repository. A directory that is missing or empty becomes a store on the first add. */
   public static Repository at(Path directory) {
-    return new Repository(directory.toAbsolutePath());
+    Path absolute = directory.toAbsolutePath();
+    return new Repository(absolute, new Store(absolute), new JarDirectory(absolute), false);
   }
 
   /** Opens the default store, {@code repository} in {@link #home()}. */
@@ -49,6 +54,24 @@ public final class Repository {
 
   public Path directory() {
     return directory;
+  }
+
+  /**
+   * Returns a view for many look-ups in a row. It lists a plain directory once, when first asked,
+   * and sees no later change to it. A store needs no listing, and is seen as it is.
+   */
+  public Repository snapshot() {
+    return new Repository(directory, store, plain, true);
+  }
+
+  private Listing listing(Consumer<RepositoryException> unreadable) {
+    Listing known = listing;
+    if (known == null) {
+      known = plain.list();
+      listing = listsOnce ? known : null;
+    }
+    known.unreadable.forEach(unreadable);
+    return known;
   }
 
   /**
@@ -147,7 +170,9 @@ public final class Repository {
    */
   public List<Artifact> list(Consumer<RepositoryException> unreadable) {
     List<Artifact> all =
-        store.exists() ? Store.artifacts(items(unreadable), unreadable) : plain.list(unreadable);
+        store.exists()
+            ? Store.artifacts(items(unreadable), unreadable)
+            : new ArrayList<>(listing(unreadable).artifacts);
     all.sort(Comparator.comparing(Artifact::name).thenComparing(Artifact::version));
     return all;
   }
@@ -158,16 +183,9 @@ public final class Repository {
    * @param unreadable told of each file that cannot be read and might have been one of them
    */
   public List<Artifact> find(String moduleName, Consumer<RepositoryException> unreadable) {
-    if (store.exists()) {
-      return store.find(moduleName, unreadable);
-    }
-    List<Artifact> found = new ArrayList<>();
-    for (Artifact artifact : plain.list(unreadable)) {
-      if (artifact.name().equals(moduleName)) {
-        found.add(artifact);
-      }
-    }
-    return found;
+    return store.exists()
+        ? store.find(moduleName, unreadable)
+        : listing(unreadable).named(moduleName);
   }
 
   /**
@@ -177,7 +195,7 @@ public final class Repository {
   public Optional<Artifact> find(
       Coordinates coordinates, Consumer<RepositoryException> unreadable) {
     if (!store.exists()) {
-      return plain.list(unreadable).stream()
+      return listing(unreadable).inFile(coordinates.fileName()).stream()
           .filter(artifact -> artifact.mayBe(coordinates))
           .findFirst();
     }
@@ -185,9 +203,7 @@ public final class Repository {
         .findFirst()
         .or(
             () ->
-                store
-                    .at(new FileIndex(store).recordsOf(coordinates.fileName()), unreadable)
-                    .stream()
+                store.at(new RecordIndex(store).ofFile(coordinates.fileName()), unreadable).stream()
                     .filter(artifact -> artifact.mayBe(coordinates))
                     .findFirst());
   }

@@ -155,15 +155,21 @@ final class Store {
   }
 
   List<Artifact> at(List<Path> records, Consumer<RepositoryException> unreadable) {
-    List<StoredItem> items = new ArrayList<>();
+    return artifacts(records(records, unreadable).values(), unreadable);
+  }
+
+  /** Returns those of the records that are there, in their order. */
+  Map<Path, StoredItem> records(
+      Collection<Path> records, Consumer<RepositoryException> unreadable) {
+    Map<Path, StoredItem> items = new LinkedHashMap<>();
     for (Path record : records) {
       try {
-        Optional.ofNullable(item(record)).ifPresent(items::add);
+        Optional.ofNullable(item(record)).ifPresent(item -> items.put(record, item));
       } catch (RepositoryException e) {
         unreadable.accept(e);
       }
     }
-    return artifacts(items, unreadable);
+    return items;
   }
 
   static List<Artifact> artifacts(

@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.ObjDoubleConsumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -21,19 +22,22 @@ import org.jspecify.annotations.Nullable;
 /** Removes from a store, verifies it, and frees its space. */
 final class StoreKeeper {
   private final Store store;
+  private final RecordIndex index;
 
   StoreKeeper(Store store) {
     this.store = store;
+    this.index = new RecordIndex(store);
   }
 
   List<StoredItem> remove(List<String> ids) throws IOException {
     Map<Path, StoredItem> removed = new LinkedHashMap<>();
     store.locked(
         () -> {
-          Map<Path, StoredItem> records = store.records(leftToVerify -> {});
-          ids.forEach(id -> removed.putAll(select(id, records)));
-          records.keySet().removeAll(removed.keySet());
-          refuseIfNeeded(removed.values(), Store.distinct(records.values()));
+          index.buildIfMissing();
+          for (String id : ids) {
+            removed.putAll(select(id));
+          }
+          refuseIfNeeded(removed);
           // After a crash, no record may name a dependency that has none.
           List<Path> order = new ArrayList<>(removed.keySet());
           order.sort(
@@ -46,18 +50,12 @@ final class StoreKeeper {
     return Store.distinct(removed.values());
   }
 
-  private Map<Path, StoredItem> select(String id, Map<Path, StoredItem> records) {
-    Map<Path, StoredItem> found = new LinkedHashMap<>(records);
-    found
-        .values()
-        .removeIf(
-            item ->
-                !item.toString().equals(id)
-                    && !item.sha256().equals(id)
-                    && !hasCoordinates(item, id));
+  private Map<Path, StoredItem> select(String id) throws IOException {
+    Map<Path, StoredItem> found = lookUp(id);
     if (found.isEmpty()) {
-      found.putAll(records);
-      found.values().removeIf(item -> !item.name().equals(id));
+      // The records have the last word.
+      index.mend(store.records(leftToVerify -> {}));
+      found = lookUp(id);
     }
     List<StoredItem> items = Store.distinct(found.values());
     if (items.isEmpty()) {
@@ -74,6 +72,29 @@ final class StoreKeeper {
     return found;
   }
 
+  private Map<Path, StoredItem> lookUp(String id) throws IOException {
+    Set<Path> places = new TreeSet<>(index.ofId(id));
+    places.addAll(index.ofId(id.replaceFirst("(?s)@.*|:jar$", "")));
+    Map<Path, StoredItem> records = read(places);
+    Map<Path, StoredItem> found = new LinkedHashMap<>(records);
+    found
+        .values()
+        .removeIf(
+            item ->
+                !item.toString().equals(id)
+                    && !item.sha256().equals(id)
+                    && !hasCoordinates(item, id));
+    if (found.isEmpty()) {
+      found.putAll(records);
+      found.values().removeIf(item -> !item.name().equals(id));
+    }
+    return found;
+  }
+
+  private Map<Path, StoredItem> read(Collection<Path> records) {
+    return store.records(records, leftToVerify -> {});
+  }
+
   private static boolean hasCoordinates(StoredItem item, String id) {
     return item.coordinates()
         .filter(own -> own.toString().equals(id) || (own + ":jar").equals(id))
@@ -84,12 +105,14 @@ final class StoreKeeper {
     return item.coordinates().map(Coordinates::toString).orElse(item.toString());
   }
 
-  private static void refuseIfNeeded(Collection<StoredItem> removed, List<StoredItem> staying) {
-    for (StoredItem item : removed) {
+  private void refuseIfNeeded(Map<Path, StoredItem> removed) throws IOException {
+    for (StoredItem item : removed.values()) {
+      Coordinates own = item.coordinates().orElse(null);
+      List<Path> staying = own == null ? new ArrayList<>() : index.needing(own);
+      staying.removeIf(removed::containsKey);
       String users =
-          staying.stream()
-              .filter(
-                  other -> item.coordinates().filter(other.dependencies()::contains).isPresent())
+          Store.distinct(read(staying).values()).stream()
+              .filter(other -> other.dependencies().contains(own))
               .map(StoreKeeper::id)
               .collect(Collectors.joining(", "));
       if (!users.isEmpty()) {
@@ -165,33 +188,34 @@ final class StoreKeeper {
     long[] freed = {0};
     store.locked(
         () -> {
-          Set<String> needed = new HashSet<>();
-          store
-              .records(
+          Map<Path, StoredItem> records =
+              store.records(
                   damaged -> {
                     throw new RepositoryException(
                         damaged.getMessage()
                             + "\n  so   nothing was deleted, since it may name any file\n  fix  add its artifact again, or delete this record");
-                  })
-              .values()
-              .forEach(item -> needed.add(item.sha256()));
+                  });
+          Set<String> needed = new HashSet<>();
+          records.values().forEach(item -> needed.add(item.sha256()));
           for (String folder : List.of("unpacked", "artifacts")) {
             List<Path> garbage = JarDirectory.children(store.root.resolve(folder));
             garbage.removeIf(tree -> needed.contains(String.valueOf(tree.getFileName())));
             freed[0] += Scratch.sweep(store.root, garbage);
           }
           freed[0] += Scratch.sweep(store.root);
-          deleteEmptyFolders(store.root.resolve(StoredItem.Key.NAME.folder));
-          deleteEmptyFolders(store.root.resolve(StoredItem.Key.COORDINATES.folder));
-          new FileIndex(store).rebuild();
+          Set<Path> inUse = new HashSet<>();
+          records.keySet().forEach(record -> inUse.add(record.resolveSibling("")));
+          deleteEmptyFolders(store.root.resolve(StoredItem.Key.NAME.folder), inUse);
+          deleteEmptyFolders(store.root.resolve(StoredItem.Key.COORDINATES.folder), inUse);
+          index.mend(records);
         });
     return freed[0];
   }
 
-  private static void deleteEmptyFolders(Path folder) {
+  private static void deleteEmptyFolders(Path folder, Set<Path> inUse) {
     for (Path child : JarDirectory.children(folder)) {
-      if (Files.isDirectory(child)) {
-        deleteEmptyFolders(child);
+      if (!inUse.contains(child) && Files.isDirectory(child)) {
+        deleteEmptyFolders(child, inUse);
         boolean unusedIfNotEmpty = child.toFile().delete();
       }
     }

@@ -80,12 +80,10 @@ final class StoreWriter {
     order.sort(
         Comparator.comparing(
             record -> Objects.requireNonNull(records.get(record)).dependencies().size()));
-    FileIndex index = new FileIndex(store);
+    new RecordIndex(store).add(records, scratch);
     for (Path record : order) {
       StoredItem item = Objects.requireNonNull(records.get(record));
-      if (FileIndex.isIndexed(item, record)) {
-        index.add(item.fileName, record, scratch);
-      }
+
       scratch.publish(item.toJson().build() + "\n", record);
     }
   }

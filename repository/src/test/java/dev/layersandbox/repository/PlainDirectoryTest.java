@@ -50,6 +50,21 @@ class PlainDirectoryTest {
   }
 
   @Test
+  void snapshotKeepsWhatItSawFirstAndTheRepositoryGoesOn() throws IOException {
+    Repository repository = Repository.at(dir);
+    Repository snapshot = repository.snapshot();
+    Files.writeString(dir.resolve("damaged.jar"), "");
+    JarBuilder.of().writeTo(dir.resolve("a-1.jar"));
+    assertThat(snapshot.find(Coordinates.of("g:a:1"), unreadable::add)).isPresent();
+
+    JarBuilder.of().writeTo(dir.resolve("a-2.jar"));
+
+    assertThat(snapshot.find("a", unreadable::add)).map(Artifact::toString).containsExactly("a@1");
+    assertThat(unreadable).hasSize(2);
+    assertThat(listed(repository)).containsExactly("a@1", "a@2");
+  }
+
+  @Test
   void laterCallSeesJarsThatWereAddedReplacedOrRemoved() throws IOException {
     Path removed = JarBuilder.of().writeTo(dir.resolve("removed.jar"));
     JarBuilder.of().writeTo(dir.resolve("replaced.jar"));

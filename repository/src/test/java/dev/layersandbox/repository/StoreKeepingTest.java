@@ -178,7 +178,56 @@ class StoreKeepingTest {
     assertThat(verify()).isEmpty();
     assertThat(only("shop").path()).startsWith(root.resolve("unpacked")).isDirectory();
     assertThat(store.find(Coordinates.of("g:a:1"), this::fail)).isPresent();
-    assertThat(root.resolve("index/a-1.jar")).exists();
+    assertThat(root.resolve("index")).isNotEmptyDirectory();
+  }
+
+  @Test
+  void dependencyIsKeptWhenTheIndexWasDeletedOrEmptied() throws IOException {
+    add(
+        false,
+        maven(jar("1.jar", "app"), "g:app:1", "g:lib:1"),
+        maven(jar("2.jar", "lib"), "g:lib:1").asDependency());
+
+    for (boolean keepsFolder : List.of(false, true)) {
+      Disk.delete(root.resolve("index"));
+      if (keepsFolder) {
+        Files.createDirectory(root.resolve("index"));
+      }
+      assertThatThrownBy(() -> store.remove(List.of("g:lib:1:jar")))
+          .hasMessageStartingWith("g:lib:1 is a dependency of g:app:1");
+    }
+  }
+
+  @Test
+  void whatWasRemovedOrReplacedNoLongerHoldsItsDependency() {
+    Import lib = maven(jar("2.jar", "lib"), "g:lib:1");
+    add(
+        false,
+        lib,
+        maven(jar("1.jar", "a"), "g:a:1", "g:lib:1"),
+        maven(jar("3.jar", "b"), "g:b:1", "g:lib:1"));
+    store.remove(List.of("a"));
+    add(true, maven(jar("4.jar", "other b"), "g:b:1"));
+
+    store.remove(List.of(Artifact.sha256Of(dir.resolve("2.jar"))));
+
+    assertThat(items()).containsExactly("b@1");
+    assertThat(verify()).isEmpty();
+  }
+
+  @Test
+  void garbageCollectionRewritesOnlyThePartsOfTheIndexThatAreWrong() throws IOException {
+    store.add(jar("a-1.jar", "a"));
+    List<Path> files = Disk.files(root.resolve("index"));
+    String content = Digests.of(root.resolve("index"));
+    String untouched = Artifact.stampOf(files.get(1));
+    Files.write(files.get(0), new byte[] {0, -1});
+    Files.writeString(root.resolve("index/stray"), "");
+
+    store.collectGarbage();
+
+    assertThat(Digests.of(root.resolve("index"))).isEqualTo(content);
+    assertThat(Artifact.stampOf(files.get(1))).isEqualTo(untouched);
   }
 
   private Path war() throws IOException {
