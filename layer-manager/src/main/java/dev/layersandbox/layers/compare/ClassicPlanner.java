@@ -17,10 +17,10 @@ import dev.layersandbox.repository.Artifact;
 import java.nio.file.Path;
 import java.nio.file.Paths;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -49,9 +49,10 @@ final class ClassicPlanner {
     classic.delegation = Delegation.PARENT_FIRST;
     classic.policy = main.policy;
     main.properties.forEach(classic::property);
-    Plan listed = asListed();
+    Map<String, LayerPlan> listed = new HashMap<>();
+    asListed().layers.forEach(layer -> listed.put(layer.name(), layer));
     for (LayerPlan layer : layered.layers) {
-      LayerPlan flat = Objects.requireNonNullElse(named(listed, layer.name()), layer);
+      LayerPlan flat = listed.getOrDefault(layer.name(), layer);
       add(layer.platform, flat.platform, classic.platform);
       add(layer.app, flat.app, classic.classpath);
       if (layer.name().equals(main.name)) {
@@ -85,11 +86,12 @@ final class ClassicPlanner {
   }
 
   private void add(LoaderPlan loader, LoaderPlan flat, List<Entry> entries) {
+    Set<Path> own = new LinkedHashSet<>(paths(loader));
     Set<Path> paths = new LinkedHashSet<>(paths(flat));
     if (layered.problems.errorCount() == 0) {
-      paths.retainAll(paths(loader));
+      paths.retainAll(own);
     }
-    paths.addAll(paths(loader));
+    paths.addAll(own);
     paths.forEach(path -> entries.add(entry(path)));
   }
 
@@ -105,7 +107,8 @@ final class ClassicPlanner {
     Artifact jar = layer.mainJar();
     if (jar != null && jar.path().toString().endsWith(".war")) {
       // A WAR with a launcher of its own is taken apart anywhere but here.
-      classic.classpath.removeIf(entry -> entry.path().equals(Jar.realPath(jar)));
+      Path real = Jar.realPath(jar);
+      classic.classpath.removeIf(entry -> entry.path().equals(real));
       classic.main = Main.ofJar(entry(jar.path()), layer.mainClass());
     } else if (!layer.mainClass().isEmpty()) {
       classic.main = Main.ofClass(layer.mainClass(), "");

@@ -69,7 +69,7 @@ public final class Comparer {
                 && List.of(app.jars.values().toArray())
                     .equals(List.of(side.jars.values().toArray()));
         side.jars.values().forEach(jar -> addChecks(jar, same ? app : side, checks));
-        onlyClassic.removeAll(side.jars.values());
+        side.jars.values().forEach(onlyClassic::remove);
       }
     }
     onlyClassic.forEach(jar -> addChecks(jar, null, checks));

@@ -8,9 +8,9 @@ import dev.layersandbox.layers.plan.LoaderPlan;
 import dev.layersandbox.layers.plan.Plan;
 import dev.layersandbox.layers.plan.PlannedModule;
 import dev.layersandbox.repository.Artifact;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -24,8 +24,8 @@ final class ServiceFindings {
   /** Looks from the app loader of each layer that is nobody's parent. */
   static void check(Worlds worlds, World layered, Plan layeredPlan, LoaderPlan classicApp) {
     Map<String, Map<String, Jar>> classic = providers(worlds.classic, classicApp);
-    List<LayerPlan> leaves = new ArrayList<>(layeredPlan.layers);
-    layeredPlan.layers.forEach(layer -> leaves.removeAll(layer.parents));
+    Set<LayerPlan> leaves = new LinkedHashSet<>(layeredPlan.layers);
+    layeredPlan.layers.forEach(layer -> layer.parents.forEach(leaves::remove));
     for (LayerPlan leaf : leaves) {
       Map<String, Map<String, Jar>> own = providers(layered, leaf.app);
       Set<String> services = new TreeSet<>(classic.keySet());

@@ -10,6 +10,7 @@ import dev.layersandbox.layers.runtime.Starter;
 import dev.layersandbox.layers.spec.Problem;
 import dev.layersandbox.repository.Artifact;
 import java.io.IOException;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -22,6 +23,7 @@ import org.jspecify.annotations.Nullable;
 final class World implements AutoCloseable {
   final Map<LoaderPlan, Side> sides = new LinkedHashMap<>();
   private final Map<String, Optional<Found>> ofJdk = new ConcurrentHashMap<>();
+  private final Map<Jar, Side> firstSides = new HashMap<>();
   private final List<RunningLayer> layers;
 
   World(Plan plan, Starter starter, Jars jars) {
@@ -29,6 +31,9 @@ final class World implements AutoCloseable {
     for (RunningLayer layer : layers) {
       sides.put(layer.plan.platform, new Side(layer.plan.platform, layer.platform(), jars));
       sides.put(layer.plan.app, new Side(layer.plan.app, layer.app(), jars));
+    }
+    for (Side side : sides.values()) {
+      side.jars.values().forEach(jar -> firstSides.putIfAbsent(jar, side));
     }
   }
 
@@ -38,10 +43,7 @@ final class World implements AutoCloseable {
 
   /** Returns the first loader that has a jar. */
   @Nullable Side sideOf(Jar jar) {
-    return sides.values().stream()
-        .filter(side -> side.jars.containsValue(jar))
-        .findFirst()
-        .orElse(null);
+    return firstSides.get(jar);
   }
 
   /** One loader. Thread safe. */

@@ -1,6 +1,7 @@
 package dev.layersandbox.layers.graph;
 
 import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toList;
 
 import dev.layersandbox.layers.plan.LayerPlan;
 import dev.layersandbox.layers.plan.LoaderPlan;
@@ -8,7 +9,10 @@ import dev.layersandbox.layers.plan.Plan;
 import dev.layersandbox.layers.plan.PlannedModule;
 import dev.layersandbox.repository.Artifact;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -21,12 +25,14 @@ final class HtmlGraph {
 
   private final Html html;
   private final List<LayerPlan> layers;
+  private final Map<LayerPlan, Integer> rows = new HashMap<>();
   private final Function<Artifact, HtmlFindings.@Nullable Mark> marks;
 
   HtmlGraph(Html html, Plan plan, Function<Artifact, HtmlFindings.@Nullable Mark> marks) {
     this.html = html;
     this.layers = plan.layers;
     this.marks = marks;
+    layers.forEach(layer -> rows.put(layer, FIRST_LAYER_ROW + rows.size()));
   }
 
   /** Draws a plan of one layer, whose loaders go by their classic names. */
@@ -55,25 +61,31 @@ final class HtmlGraph {
   }
 
   private int row(LayerPlan layer) {
-    return FIRST_LAYER_ROW + layers.indexOf(layer);
+    return Objects.requireNonNull(rows.get(layer));
   }
 
-  private boolean hasParentIn(int row, LayerPlan layer) {
+  private List<Integer> rowsOfParents(LayerPlan layer) {
     return layer.parents.isEmpty()
-        ? row == FIRST_LAYER_ROW - 1
-        : layer.parents.stream().anyMatch(parent -> row(parent) == row);
+        ? List.of(FIRST_LAYER_ROW - 1)
+        : layer.parents.stream().map(this::row).collect(toList());
   }
 
   /** Arrows that pass other cards run beside them, in one lane for each parent. */
   private void rails() {
+    Map<Integer, List<LayerPlan>> childrenOfRow = new HashMap<>();
+    for (LayerPlan layer : layers) {
+      rowsOfParents(layer)
+          .forEach(
+              row -> childrenOfRow.computeIfAbsent(row, first -> new ArrayList<>()).add(layer));
+    }
     List<Integer> busyUntil = new ArrayList<>();
     for (int from = FIRST_LAYER_ROW - 1; from < FIRST_LAYER_ROW + layers.size(); from++) {
       int lane = 0;
       while (lane < busyUntil.size() && busyUntil.get(lane) >= from) {
         lane++;
       }
-      for (LayerPlan child : layers) {
-        if (row(child) > from + 1 && hasParentIn(from, child)) {
+      for (LayerPlan child : childrenOfRow.getOrDefault(from, List.of())) {
+        if (row(child) > from + 1) {
           if (lane == busyUntil.size()) {
             busyUntil.add(0);
           }
@@ -86,7 +98,7 @@ final class HtmlGraph {
   }
 
   private void layer(LayerPlan layer) {
-    String style = hasParentIn(row(layer) - 1, layer) ? "card layer up" : "card layer";
+    String style = rowsOfParents(layer).contains(row(layer) - 1) ? "card layer up" : "card layer";
     html.open("div", "class", style, "style", "grid-row:" + row(layer));
     html.open("p", "class", "caption").element("b", "layer " + layer.name());
     html.element("span", "delegation: " + layer.definition.delegation.key());

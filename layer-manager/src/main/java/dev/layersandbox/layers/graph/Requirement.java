@@ -5,8 +5,10 @@ import dev.layersandbox.layers.plan.LoaderPlan;
 import dev.layersandbox.layers.plan.PlannedModule;
 import java.lang.module.ModuleDescriptor.Requires;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
@@ -18,7 +20,7 @@ final class Requirement {
   /** Null for a module of the JDK, and for one that is absent. */
   final @Nullable PlannedModule target;
 
-  private Requirement(PlannedModule reader, Requires requires) {
+  private Requirement(Requires requires, @Nullable PlannedModule target) {
     name = requires.name();
     for (Requires.Modifier modifier :
         List.of(Requires.Modifier.STATIC, Requires.Modifier.TRANSITIVE)) {
@@ -26,19 +28,24 @@ final class Requirement {
         modifiers.add(modifier.name().toLowerCase(Locale.ROOT));
       }
     }
-    target =
-        reader.reads().stream()
-            .filter(read -> read.loader != null && read.name().equals(name))
-            .findFirst()
-            .orElse(null);
+    this.target = target;
   }
 
   /** Leaves out {@code java.base}, which every module requires. */
   static List<Requirement> of(PlannedModule module) {
+    if (module.descriptor.isAutomatic()) {
+      return List.of();
+    }
+    Map<String, PlannedModule> reads = new HashMap<>();
+    for (PlannedModule read : module.reads()) {
+      if (read.loader != null) {
+        reads.putIfAbsent(read.name(), read);
+      }
+    }
     List<Requirement> all = new ArrayList<>();
     for (Requires requires : new TreeSet<>(module.descriptor.requires())) {
       if (!requires.name().equals("java.base")) {
-        all.add(new Requirement(module, requires));
+        all.add(new Requirement(requires, reads.get(requires.name())));
       }
     }
     return all;

@@ -11,7 +11,6 @@ import dev.layersandbox.layers.spec.Printable;
 import dev.layersandbox.repository.Artifact;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 
@@ -22,12 +21,16 @@ public final class TextTree {
   private static final int WIDTH = 100;
   private static final int LONGEST_SINGLE_COLUMN = 12;
 
-  private final Plan plan;
+  private final Map<LayerPlan, List<LayerPlan>> childrenOf = new HashMap<>();
   private final Map<LayerPlan, Integer> arrivals = new HashMap<>();
   private final StringBuilder text = new StringBuilder();
 
   private TextTree(Plan plan) {
-    this.plan = plan;
+    for (LayerPlan layer : plan.layers) {
+      for (LayerPlan parent : layer.parents) {
+        childrenOf.computeIfAbsent(parent, first -> new ArrayList<>()).add(layer);
+      }
+    }
   }
 
   public static String of(Plan plan) {
@@ -43,7 +46,7 @@ public final class TextTree {
       LayerPlan layer = layers.get(i);
       boolean last = i == layers.size() - 1;
       String head = indent + (last ? "\\- " : "+- ") + "layer " + layer.name();
-      if (arrivals.merge(layer, 1, Integer::sum) < new HashSet<>(layer.parents).size()) {
+      if (arrivals.merge(layer, 1, Integer::sum) < layer.parents.size()) {
         line(head + " (see below)");
       } else {
         line(head + " (" + facts(layer) + ")");
@@ -61,8 +64,7 @@ public final class TextTree {
   }
 
   private void body(String indent, LayerPlan layer) {
-    List<LayerPlan> children =
-        plan.layers.stream().filter(other -> other.parents.contains(layer)).collect(toList());
+    List<LayerPlan> children = childrenOf.getOrDefault(layer, List.of());
     String inner = indent + (children.isEmpty() ? "   " : "|  ");
     for (LoaderPlan loader : Labels.loaders(layer)) {
       line(inner + "loader " + loader.name + ": " + Labels.contents(loader));

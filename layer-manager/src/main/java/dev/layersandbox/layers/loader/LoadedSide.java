@@ -156,9 +156,16 @@ public final class LoadedSide implements Closeable {
     for (ArchiveModule module : modules) {
       roots.add(module.descriptor().name());
     }
-    Configuration configuration =
-        Configuration.resolve(
-            ArchiveModule.finder(modules), configurations, ModuleFinder.of(), roots);
+    ModuleFinder finder = ArchiveModule.finder(modules);
+    Configuration configuration;
+    try {
+      configuration = Configuration.resolve(finder, configurations, ModuleFinder.of(), roots);
+    } catch (StackOverflowError longChain) {
+      // The JDK looks for cycles by recursion, with a frame for each "requires".
+      configuration =
+          DeepStack.call(
+              () -> Configuration.resolve(finder, configurations, ModuleFinder.of(), roots));
+    }
     return ModuleLayer.defineModules(configuration, layers, loaders);
   }
 

@@ -17,19 +17,23 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.StringJoiner;
-import java.util.TreeMap;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /** Finds module versions in the repositories, which it searches in order and by name only. */
 final class Catalog {
+  /** A guess at a misspelt name looks at every name, and so many are not all misspelt. */
+  private static final int MOST_GUESSES = 30;
+
   private final List<Repository> repositories;
   private final Problems general;
   private final Map<String, List<Artifact>> found;
   private final Map<String, Version> locked;
+  private @Nullable Map<String, Set<Version>> inventory;
+  private int guesses;
 
   Catalog(List<Repository> repositories, Problems general) {
-    this(repositories, general, new HashMap<>(), Map.of());
+    this(snapshots(repositories), general, new HashMap<>(), Map.of());
   }
 
   private Catalog(
@@ -41,6 +45,14 @@ final class Catalog {
     this.general = general;
     this.found = found;
     this.locked = locked;
+  }
+
+  private static List<Repository> snapshots(List<Repository> repositories) {
+    List<Repository> snapshots = new ArrayList<>();
+    for (Repository repository : repositories) {
+      snapshots.add(repository.snapshot());
+    }
+    return snapshots;
   }
 
   /** Returns a view in which {@link #choose} takes these versions, by module name. */
@@ -149,20 +161,13 @@ final class Catalog {
 
   /** Adds to the report of a missing module what the repositories do have. */
   void advise(Problem problem, String name, Set<String> otherNames) {
-    Map<String, Set<Version>> all = new TreeMap<>();
-    for (String other : otherNames) {
-      all.put(other, new TreeSet<>());
+    Map<String, Set<Version>> all = inventory();
+    String closest = all.containsKey(name) || otherNames.contains(name) ? name : "";
+    if (closest.isEmpty() && guesses++ < MOST_GUESSES) {
+      Set<String> names = new TreeSet<>(all.keySet());
+      names.addAll(otherNames);
+      closest = Problem.closest(name, names);
     }
-    for (Repository repository : repositories) {
-      for (StoredItem item : repository.items(alreadyReported -> {})) {
-        all.computeIfAbsent(item.name(), n -> new TreeSet<>()).add(item.version());
-      }
-      for (Artifact artifact :
-          repository.isStore() ? List.<Artifact>of() : repository.list(alreadyReported -> {})) {
-        all.computeIfAbsent(artifact.name(), n -> new TreeSet<>()).add(artifact.version());
-      }
-    }
-    String closest = Problem.closest(name, all.keySet());
     StringJoiner versions = new StringJoiner(", ", " (", ")").setEmptyValue("");
     for (Version version : all.getOrDefault(closest, Set.of())) {
       if (!version.toString().isEmpty()) {
@@ -177,6 +182,24 @@ final class Catalog {
     } else {
       problem.with("did you mean", closest + versions + "?");
     }
+  }
+
+  private Map<String, Set<Version>> inventory() {
+    if (inventory == null) {
+      inventory = new HashMap<>();
+      for (Repository repository : repositories) {
+        for (StoredItem item : repository.items(alreadyReported -> {})) {
+          inventory.computeIfAbsent(item.name(), first -> new TreeSet<>()).add(item.version());
+        }
+        for (Artifact artifact :
+            repository.isStore() ? List.<Artifact>of() : repository.list(alreadyReported -> {})) {
+          inventory
+              .computeIfAbsent(artifact.name(), first -> new TreeSet<>())
+              .add(artifact.version());
+        }
+      }
+    }
+    return inventory;
   }
 
   private void adviseAdding(Problem problem) {

@@ -13,7 +13,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,6 +34,8 @@ final class Dependencies {
   private final Set<Artifact> onClassPath = new HashSet<>();
   private final Set<Path> followed = new HashSet<>();
   private final Set<Listed> supplied = new HashSet<>();
+  private final Map<Coordinates, Artifact> found = new HashMap<>();
+  private @Nullable Libraries provided;
 
   private static final class Need {
     final Listed needed;
@@ -113,7 +114,7 @@ final class Dependencies {
     List<Artifact> parts = user.artifact.otherParts();
     parts.forEach(part -> needs.put(part.path().toString(), new Need(part, user)));
     for (Coordinates dependency : item.dependencies()) {
-      Artifact artifact = around.catalog.coordinates(dependency);
+      Artifact artifact = found.computeIfAbsent(dependency, around.catalog::coordinates);
       if (artifact == null) {
         problems
             .error(user.place, dependency + " is not in any repository")
@@ -142,27 +143,19 @@ final class Dependencies {
 
   /** A parent's copy is shared, since a second one would make its types different. */
   private boolean isProvided(Artifact dependency, Listed user) {
-    Stream<Artifact> inherited =
-        loader.upstream.stream().flatMap(upstream -> upstream.artifacts().stream());
-    Artifact present =
-        Stream.concat(pins.stream().map(pin -> pin.artifact), inherited)
-            .filter(other -> isSameLibrary(dependency, other))
-            .findFirst()
-            .orElse(null);
+    if (provided == null) {
+      List<Artifact> all = new ArrayList<>();
+      pins.forEach(pin -> all.add(pin.artifact));
+      loader.upstream.forEach(upstream -> all.addAll(upstream.artifacts()));
+      provided = new Libraries(all);
+    }
+    Artifact present = provided.firstLike(dependency);
     if (present != null && !versionOf(present).equals(versionOf(dependency))) {
       problems
           .note(user.place, user.artifact + " needs " + dependency + ", and gets " + present)
           .with("because", "the layer or a parent lists that");
     }
     return present != null;
-  }
-
-  private static boolean isSameLibrary(Artifact one, Artifact other) {
-    Coordinates first = coordinatesOf(one);
-    Coordinates second = coordinatesOf(other);
-    return (first != null && second != null)
-        ? first.withoutVersion().equals(second.withoutVersion())
-        : !other.isDirectory() && one.name().equals(other.name());
   }
 
   private void supply() {
@@ -182,7 +175,7 @@ final class Dependencies {
     }
   }
 
-  private static @Nullable Coordinates coordinatesOf(Artifact artifact) {
+  static @Nullable Coordinates coordinatesOf(Artifact artifact) {
     return artifact.stored().flatMap(StoredItem::coordinates).orElse(null);
   }
 

@@ -16,7 +16,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 
 /** Describes planned artifacts as a lock does. Reads each file once, and notices later changes. */
 public final class Fingerprints {
@@ -35,14 +34,27 @@ public final class Fingerprints {
   }
 
   LockedLoader of(LayerPlan layer, LoaderPlan loader, Path lock) {
+    Map<String, String> urls = urlsByDigest(layer.definition);
     List<LockedArtifact> modules = new ArrayList<>();
-    loader.modules().forEach(module -> modules.add(of(layer.definition, module.artifact(), lock)));
+    loader.modules().forEach(module -> modules.add(of(module.artifact(), urls, lock)));
     List<LockedArtifact> classPath = new ArrayList<>();
-    loader.classPath().forEach(artifact -> classPath.add(of(layer.definition, artifact, lock)));
+    loader.classPath().forEach(artifact -> classPath.add(of(artifact, urls, lock)));
     return new LockedLoader(modules, classPath);
   }
 
-  private LockedArtifact of(LayerDefinition layer, Artifact artifact, Path lock) {
+  private static Map<String, String> urlsByDigest(LayerDefinition layer) {
+    Map<String, String> urls = new HashMap<>();
+    for (List<Entry> entries : List.of(layer.platform, layer.modules, layer.classpath)) {
+      for (Entry entry : entries) {
+        if (entry.kind == Entry.Kind.REMOTE) {
+          urls.putIfAbsent(entry.remote().sha256, entry.text.split("#", 2)[0]);
+        }
+      }
+    }
+    return urls;
+  }
+
+  private LockedArtifact of(Artifact artifact, Map<String, String> urls, Path lock) {
     Map<String, String> facts = new HashMap<>();
     facts.put("name", artifact.name());
     facts.put("version", artifact.version().toString());
@@ -58,11 +70,7 @@ public final class Fingerprints {
       facts.put("archiveSha256", digest(archive, () -> Artifact.sha256Of(archive)));
     }
     String fetched = facts.getOrDefault("archiveSha256", sha256(artifact));
-    Stream.of(layer.platform, layer.modules, layer.classpath)
-        .flatMap(List::stream)
-        .filter(entry -> entry.kind == Entry.Kind.REMOTE && entry.remote().sha256.equals(fetched))
-        .findFirst()
-        .ifPresent(entry -> facts.put("url", entry.text.split("#", 2)[0]));
+    facts.put("url", urls.getOrDefault(fetched, ""));
     return new LockedArtifact(facts);
   }
 

@@ -9,11 +9,12 @@ import java.lang.module.ModuleDescriptor;
 import java.lang.module.ModuleDescriptor.Requires;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,6 +28,9 @@ final class FlatPlanner {
   private final Problems problems;
   private final EntryReader reader;
   private final List<Listed> jars = new ArrayList<>();
+  private final Set<Path> files = new HashSet<>();
+  private final Map<String, Artifact> ownByName = new HashMap<>();
+  private @Nullable Map<String, Artifact> upstreamByName;
 
   FlatPlanner(LayerPlan layer, LoaderPlan loader, Surroundings around, Problems problems) {
     this.layer = layer;
@@ -42,14 +46,14 @@ final class FlatPlanner {
       if (entry.kind != Entry.Kind.MODULE
           || !entry.version().isEmpty()
           || (named(entry.moduleName(), false) == null && Jdk.module(entry.moduleName()) == null)) {
-        jars.addAll(reader.read(entry, asModules));
+        reader.read(entry, asModules).forEach(this::take);
       }
     }
   }
 
   @Nullable Artifact addMainJar(Entry entry) {
     List<Listed> parts = reader.readMainJar(entry);
-    jars.addAll(parts);
+    parts.forEach(this::take);
     return parts.isEmpty() ? null : parts.get(0).artifact;
   }
 
@@ -63,31 +67,66 @@ final class FlatPlanner {
 
   /** Returns the first jar, here or also upstream, that would be a module of this name. */
   @Nullable Artifact named(String name, boolean orUpstream) {
-    Stream<Artifact> inherited =
-        orUpstream
-            ? loader.upstream.stream().flatMap(other -> other.artifacts().stream())
-            : Stream.empty();
-    return Stream.concat(jars.stream().map(jar -> jar.artifact), inherited)
-        .filter(
-            jar -> jar.name().equals(name) && (!jar.isDirectory() || jar.descriptor().isPresent()))
-        .findFirst()
-        .orElse(null);
+    Artifact own = ownByName.get(name);
+    if (own != null || !orUpstream) {
+      return own;
+    }
+    if (upstreamByName == null) {
+      upstreamByName = new HashMap<>();
+      for (LoaderPlan other : loader.upstream) {
+        for (Artifact jar : other.artifacts()) {
+          index(jar, upstreamByName);
+        }
+      }
+    }
+    return upstreamByName.get(name);
+  }
+
+  private void take(Listed jar) {
+    jars.add(jar);
+    files.add(jar.artifact.path());
+    index(jar.artifact, ownByName);
+  }
+
+  private static void index(Artifact jar, Map<String, Artifact> byName) {
+    if (!jar.isDirectory() || jar.descriptor().isPresent()) {
+      byName.putIfAbsent(jar.name(), jar);
+    }
   }
 
   void finish() {
-    int followed = 0;
-    do {
-      ModuleSources brought = new ModuleSources(reader, loader.overrides, problems);
-      new Dependencies(loader, brought, around, problems).select(jars);
-      Set<Path> present = jars.stream().map(jar -> jar.artifact.path()).collect(Collectors.toSet());
-      brought.plain.stream().filter(jar -> present.add(jar.artifact.path())).forEach(jars::add);
+    for (int followed = 0; followed < jars.size(); ) {
+      if (hasRecords(jars.subList(followed, jars.size()))) {
+        addDependencies();
+      }
       for (int end = jars.size(); followed < end; followed++) {
         addRequired(jars.get(followed));
       }
-    } while (followed < jars.size());
+    }
     ClassPath classPath = new ClassPath(layer, loader, problems);
     jars.forEach(classPath::add);
     loader.buildRoutes();
+  }
+
+  /** Only a jar from Maven, or a stored archive, can change what the others bring along. */
+  private static boolean hasRecords(List<Listed> added) {
+    for (Listed jar : added) {
+      if (Dependencies.coordinatesOf(jar.artifact) != null
+          || (jar.artifact.stored().isPresent() && jar.artifact.archive().isPresent())) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private void addDependencies() {
+    ModuleSources brought = new ModuleSources(reader, loader.overrides, problems);
+    new Dependencies(loader, brought, around, problems).select(jars);
+    for (Listed jar : brought.plain) {
+      if (!files.contains(jar.artifact.path())) {
+        take(jar);
+      }
+    }
   }
 
   /** A class path starts without what is missing, so that is only noted. */
@@ -108,7 +147,7 @@ final class FlatPlanner {
               .orElse(null);
       found = found != null ? found : around.catalog.highest(name);
       if (found != null) {
-        jars.add(new Listed(found, jar.place));
+        take(new Listed(found, jar.place));
         loader.broughtBy.put(found.path(), jar.artifact);
       } else {
         problems.note(

@@ -115,7 +115,7 @@ final class GraphChecks {
     candidates.addAll(around.outerModules(loader));
     for (PlannedModule other : candidates) {
       if (other.exportsTo(module).contains(Classes.packageOf(service))
-          && !ModuleGraph.requires(other, module, new HashSet<>())) {
+          && !ModuleGraph.requires(other, module)) {
         module.propose("requires", other.name());
         return;
       }
@@ -181,7 +181,7 @@ final class GraphChecks {
 
   private static String passedOnBy(PlannedModule reader, PlannedModule read) {
     for (PlannedModule other : reader.reads) {
-      if (other.implied.contains(read)) {
+      if (other != read && other.implied.contains(read)) {
         return ", passed on by " + other.name();
       }
     }

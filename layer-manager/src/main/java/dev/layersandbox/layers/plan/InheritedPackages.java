@@ -7,10 +7,8 @@ import java.lang.module.ModuleDescriptor;
 import java.lang.module.ModuleDescriptor.Requires;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayDeque;
 import java.util.Collection;
 import java.util.Collections;
-import java.util.Deque;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
@@ -33,9 +31,15 @@ final class InheritedPackages {
       Map<String, Draft> drafts,
       Collection<Draft> automatic,
       Problems problems) {
+    if (automatic.isEmpty()) {
+      return;
+    }
+    Set<String> packages = new HashSet<>();
+    automatic.forEach(module -> packages.addAll(module.packages));
     for (LoaderPlan upstream : loader.upstream) {
       for (PlannedModule inherited : upstream.modules()) {
-        if (drafts.containsKey(inherited.name())
+        if (Collections.disjoint(packages, inherited.descriptor.packages())
+            || drafts.containsKey(inherited.name())
             || !loader.inherited(inherited.name()).contains(inherited)) {
           continue;
         }
@@ -72,23 +76,17 @@ final class InheritedPackages {
 
   /** Returns what the explicit modules will read, whose packages no other module here may have. */
   private static Set<PlannedModule> requiredUpstream(LoaderPlan loader, Map<String, Draft> drafts) {
-    Deque<PlannedModule> pending = new ArrayDeque<>();
+    Set<PlannedModule> read = new HashSet<>();
     for (Draft module : drafts.values()) {
       ModuleDescriptor descriptor = loader.overrides.descriptorOf(module.jar);
       for (Requires requires : descriptor == null ? Set.<Requires>of() : descriptor.requires()) {
         PlannedModule required = loader.visible(requires.name());
         if (required != null && !drafts.containsKey(requires.name())) {
-          pending.add(required);
+          read.add(required);
         }
       }
     }
-    Set<PlannedModule> read = new HashSet<>();
-    while (!pending.isEmpty()) {
-      PlannedModule next = pending.remove();
-      if (read.add(next)) {
-        pending.addAll(next.implied);
-      }
-    }
+    ModuleGraph.addImplied(read, null);
     return read;
   }
 

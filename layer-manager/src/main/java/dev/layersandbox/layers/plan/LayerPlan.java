@@ -6,6 +6,7 @@ import dev.layersandbox.repository.Artifact;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -81,12 +82,13 @@ public final class LayerPlan {
 
   public List<Path> artifactPaths() {
     List<Path> paths = new ArrayList<>();
+    Set<Path> archives = new HashSet<>();
     for (LoaderPlan loader : List.of(platform, app)) {
       for (Artifact artifact : loader.artifacts()) {
         if (!artifact.isInMemory()) {
           paths.add(artifact.path());
         }
-        if (artifact.archive().isPresent() && !paths.contains(artifact.archive().get())) {
+        if (artifact.archive().isPresent() && archives.add(artifact.archive().get())) {
           paths.add(artifact.archive().get());
         }
       }

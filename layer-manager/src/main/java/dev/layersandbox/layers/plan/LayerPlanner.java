@@ -177,9 +177,10 @@ final class LayerPlanner {
     Main main = definition.main;
     if (main != null
         && main.module != null
-        && platform.plainNamed(main.module.moduleName()) != null) {
+        && platform.plainByName().containsKey(main.module.moduleName())) {
       trial.needed.put(main.module.moduleName(), main.place);
     }
+    Set<Listed> ofPlatform = new HashSet<>(platform.plain);
     Selection.of(
             layer.app,
             trial,
@@ -188,7 +189,7 @@ final class LayerPlanner {
         .chosen
         .forEach(
             (name, jar) -> {
-              if (platform.plain.contains(jar) && !app.listed.containsKey(name)) {
+              if (ofPlatform.contains(jar) && !app.listed.containsKey(name)) {
                 platform.needed.put(name, jar.place);
               }
             });
@@ -229,7 +230,7 @@ final class LayerPlanner {
     boolean isModule =
         app.listed.containsKey(name)
             || app.given.containsKey(name)
-            || app.plainNamed(name) != null
+            || app.plainByName().containsKey(name)
             || layer.app.visible(name) != null
             || Jdk.module(name) != null
             || (!Character.isUpperCase(name.charAt(name.lastIndexOf('.') + 1))

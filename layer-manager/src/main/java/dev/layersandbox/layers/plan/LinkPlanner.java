@@ -147,17 +147,21 @@ final class LinkPlanner {
   /** The two sides are one layer, so a qualified export on the platform side reaches the app's. */
   private void linkSides(LayerPlan layer) {
     for (PlannedModule source : layer.platform.modules()) {
-      for (PlannedModule target : layer.app.modules()) {
-        for (ModuleDescriptor.Exports exports : source.descriptor.exports()) {
-          if (exports.targets().contains(target.name())) {
-            plan.links.add(new Link(Kind.EXPORTS, source, exports.source(), target, layer));
-          }
-        }
-        for (ModuleDescriptor.Opens opens : source.descriptor.opens()) {
-          if (opens.targets().contains(target.name())) {
-            plan.links.add(new Link(Kind.OPENS, source, opens.source(), target, layer));
-          }
-        }
+      for (ModuleDescriptor.Exports exports : source.descriptor.exports()) {
+        linkToAppSide(layer, Kind.EXPORTS, source, exports.source(), exports.targets());
+      }
+      for (ModuleDescriptor.Opens opens : source.descriptor.opens()) {
+        linkToAppSide(layer, Kind.OPENS, source, opens.source(), opens.targets());
+      }
+    }
+  }
+
+  private void linkToAppSide(
+      LayerPlan layer, Kind kind, PlannedModule source, String packageName, Set<String> targets) {
+    for (String name : targets) {
+      PlannedModule target = layer.app.module(name);
+      if (target != null) {
+        plan.links.add(new Link(kind, source, packageName, target, layer));
       }
     }
   }

@@ -3,6 +3,7 @@ package dev.layersandbox.layers.plan;
 import dev.layersandbox.layers.spec.ModuleOverride;
 import dev.layersandbox.layers.spec.Problems;
 import java.lang.module.ModuleDescriptor;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -21,6 +22,7 @@ final class LoaderModules {
   private final ModuleSources sources;
   private final Problems problems;
   private final Map<String, Draft> drafts = new LinkedHashMap<>();
+  private final Set<Path> draftedFiles = new HashSet<>();
 
   /** The owner of each package. */
   private final Map<String, Draft> owners = new HashMap<>();
@@ -38,7 +40,7 @@ final class LoaderModules {
   }
 
   void make(Map<String, Listed> chosen, Surroundings around) {
-    chosen.forEach((name, jar) -> drafts.put(name, loader.overrides.draft(jar, name)));
+    chosen.forEach(this::draft);
     for (Listed jar : sources.plain) {
       place(jar, chosen);
     }
@@ -62,19 +64,23 @@ final class LoaderModules {
     }
     new ServiceFiles(loader, owners, around, problems).declare(drafts.values(), classPath);
     for (Draft module : drafts.values()) {
-      loader.modules.put(
-          module.name,
-          new PlannedModule(build(module), loader, module.jar.artifact, module.jar.place));
+      PlannedModule planned =
+          new PlannedModule(build(module), loader, module.jar.artifact, module.jar.place);
+      loader.modules.put(module.name, planned);
+      loader.modulesByFile.putIfAbsent(module.jar.artifact.path(), planned);
     }
+  }
+
+  private void draft(String name, Listed jar) {
+    drafts.put(name, loader.overrides.draft(jar, name));
+    draftedFiles.add(jar.artifact.path());
   }
 
   /** A plain jar with the name of a chosen module becomes a module beside it. */
   private void place(Listed jar, Map<String, Listed> chosen) {
     String name = loader.overrides.nameOf(jar.artifact);
     Listed keeper = chosen.get(name);
-    if (keeper != null
-        && drafts.values().stream()
-            .anyMatch(module -> module.jar.artifact.path().equals(jar.artifact.path()))) {
+    if (keeper != null && draftedFiles.contains(jar.artifact.path())) {
       return;
     }
     if (keeper == null || !jar.isPlain() || jar.artifact.isDirectory()) {
@@ -86,7 +92,7 @@ final class LoaderModules {
       number++;
     }
     String derived = name + "._" + number;
-    drafts.put(derived, loader.overrides.draft(jar, derived));
+    draft(derived, jar);
     continuations.computeIfAbsent(name, first -> new LinkedHashSet<>()).add(derived);
     problems.note(
         jar.place,
@@ -185,7 +191,12 @@ final class LoaderModules {
     continuations.forEach(
         (name, others) -> others.forEach(other -> module(name).continuations.add(module(other))));
     loader.modules().forEach(this::closeCycles);
+    boolean automaticDone = false;
     for (PlannedModule reader : loader.modules()) {
+      if (reader.descriptor.isAutomatic() && automaticDone) {
+        continue;
+      }
+      automaticDone |= reader.descriptor.isAutomatic();
       List<PlannedModule> more = new ArrayList<>(reader.continuations);
       reader.reads.forEach(read -> more.addAll(read.continuations));
       if (loader.guestsOfModules.containsKey(reader.name()) && !reader.descriptor.isAutomatic()) {
@@ -202,7 +213,9 @@ final class LoaderModules {
     ModuleOverride override = loader.overrides.of(reader.artifact());
     for (String item : override == null ? List.<String>of() : override.items("requires")) {
       PlannedModule removed = item.startsWith("-") ? loader.module(item.substring(1)) : null;
-      if (removed != null && ModuleGraph.requires(removed, reader, new HashSet<>())) {
+      if (removed != null
+          && !reader.descriptor.isAutomatic()
+          && ModuleGraph.requires(removed, reader)) {
         reader.reads.add(removed);
         ModuleGraph.addImplied(reader);
       }

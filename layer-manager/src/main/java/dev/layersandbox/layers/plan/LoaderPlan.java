@@ -34,6 +34,10 @@ public final class LoaderPlan {
   private final boolean hasParentFirstLink;
 
   final Map<String, PlannedModule> modules = new LinkedHashMap<>();
+
+  /** The first module that was made of each file. */
+  final Map<Path, PlannedModule> modulesByFile = new HashMap<>();
+
   final List<Artifact> classPath = new ArrayList<>();
   final Set<Artifact> fromManifests = new LinkedHashSet<>();
   final Overrides overrides;
@@ -55,6 +59,7 @@ public final class LoaderPlan {
   final Map<String, List<Artifact>> guestsOfModules = new HashMap<>();
   final Map<Artifact, Map<String, List<String>>> looseProviders = new HashMap<>();
   boolean automaticModulesApart;
+  private final Set<Artifact> givingToClassPath = new HashSet<>();
   private final Map<String, Route> routes = new HashMap<>();
   private final Route anyOtherPackage = new Route(List.of());
 
@@ -136,12 +141,7 @@ public final class LoaderPlan {
 
   /** Whether a module gave up a package that no other has. */
   public boolean givesToClassPath(PlannedModule module) {
-    for (Map.Entry<String, List<Artifact>> shared : guests.entrySet()) {
-      if (shared.getValue().contains(module.artifact()) && route(shared.getKey()).module == null) {
-        return true;
-      }
-    }
-    return false;
+    return givingToClassPath.contains(module.artifact());
   }
 
   /** Returns the lines of an automatic module's service file that no module provides. */
@@ -205,12 +205,23 @@ public final class LoaderPlan {
     Set<PlannedModule> done = new LinkedHashSet<>();
     for (boolean automatic : new boolean[] {false, true}) {
       for (PlannedModule reader : modules.values()) {
+        if (reader.descriptor.isAutomatic() != automatic) {
+          continue;
+        }
         for (PlannedModule read : reader.reads) {
-          boolean remote = read.loader != null && read.loader != this;
-          if (remote && reader.descriptor.isAutomatic() == automatic && done.add(read)) {
+          if (read.loader != null && read.loader != this && done.add(read)) {
             claim(read.exportsTo(reader), read);
           }
         }
+        if (automatic) {
+          // The others read the same.
+          break;
+        }
+      }
+    }
+    for (Map.Entry<String, List<Artifact>> shared : guests.entrySet()) {
+      if (route(shared.getKey()).module == null) {
+        givingToClassPath.addAll(shared.getValue());
       }
     }
   }

@@ -12,7 +12,6 @@ import dev.layersandbox.repository.Version;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -21,12 +20,16 @@ import java.util.Set;
 /** Holds the layers of a configuration to its lock file. Immutable. */
 public final class Lock {
   private final LockFile file;
-  private final Set<String> configured;
+
+  /** The layers that the configuration no longer has. */
+  private final List<String> dropped;
+
   private final String remedy;
 
   private Lock(LockFile file, Set<String> configured, String remedy) {
     this.file = file;
-    this.configured = configured;
+    this.dropped = new ArrayList<>(file.layerNames());
+    dropped.removeAll(configured);
     this.remedy = remedy;
   }
 
@@ -37,7 +40,7 @@ public final class Lock {
     try {
       return new Lock(
           LockFile.read(path),
-          new HashSet<>(layers),
+          layers,
           "restore what was locked, or accept the change with " + command);
     } catch (LayerException damaged) {
       throw new LayerException(
@@ -61,13 +64,8 @@ public final class Lock {
   /** Adds an error to the plan for each way in which the layer differs from the lock. */
   void check(LayerPlan layer, Plan plan, Host host) {
     String place = file.path.toString();
-    for (String name : file.layerNames()) {
-      if (!configured.contains(name)) {
-        plan.problems
-            .in(name)
-            .error(place, "it is locked, but not in the configuration")
-            .fix(remedy);
-      }
+    for (String name : dropped) {
+      plan.problems.in(name).error(place, "it is locked, but not in the configuration").fix(remedy);
     }
     Problems problems = plan.problems.in(layer.name());
     if (!file.layerNames().contains(layer.name())) {

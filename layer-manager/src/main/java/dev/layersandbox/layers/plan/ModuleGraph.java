@@ -8,9 +8,12 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Deque;
 import java.util.HashSet;
+import java.util.IdentityHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
 
 /** Works out which modules each of a loader's modules reads, by the JDK's rules. */
 final class ModuleGraph {
@@ -55,7 +58,7 @@ final class ModuleGraph {
       List<PlannedModule> automatic, LoaderPlan loader, Surroundings around) {
     List<PlannedModule> candidates = new ArrayList<>(loader.modules());
     candidates.addAll(around.outerModules(loader));
-    List<PlannedModule> readable = new ArrayList<>();
+    Set<PlannedModule> readable = new LinkedHashSet<>();
     Set<String> names = new HashSet<>();
     Set<String> packages = new HashSet<>();
     for (PlannedModule candidate : candidates) {
@@ -81,37 +84,52 @@ final class ModuleGraph {
         loader.automaticModulesApart = true;
       }
     }
+    Set<PlannedModule> passedOn = new LinkedHashSet<>();
+    for (PlannedModule other : readable) {
+      // Apart, a module passes on only its own loader's automatic modules.
+      if (other.descriptor.isAutomatic()
+          && (other.loader == loader || !loader.automaticModulesApart)) {
+        passedOn.add(other);
+      }
+    }
     for (PlannedModule module : automatic) {
-      for (PlannedModule other : readable) {
-        if (other != module) {
-          module.reads.add(other);
-          // Apart, a module passes on only its own loader's automatic modules.
-          if (other.descriptor.isAutomatic()
-              && (other.loader == loader || !loader.automaticModulesApart)) {
-            module.implied.add(other);
+      module.reads = readable;
+      module.implied = passedOn;
+    }
+  }
+
+  /** For an explicit module. */
+  static void addImplied(PlannedModule module) {
+    addImplied(module.reads, module);
+  }
+
+  /** Adds to the modules that are read all that they pass on, except for the reader itself. */
+  static void addImplied(Set<PlannedModule> reads, @Nullable PlannedModule reader) {
+    Set<Set<PlannedModule>> taken = Collections.newSetFromMap(new IdentityHashMap<>());
+    Deque<PlannedModule> pending = new ArrayDeque<>(reads);
+    while (!pending.isEmpty()) {
+      Set<PlannedModule> passedOn = pending.remove().implied;
+      if (!passedOn.isEmpty() && taken.add(passedOn)) {
+        for (PlannedModule implied : passedOn) {
+          if (implied != reader && reads.add(implied)) {
+            pending.add(implied);
           }
         }
       }
     }
   }
 
-  static void addImplied(PlannedModule module) {
-    Deque<PlannedModule> pending = new ArrayDeque<>(module.reads);
-    while (!pending.isEmpty()) {
-      for (PlannedModule implied : pending.remove().implied) {
-        if (implied != module && module.reads.add(implied)) {
-          pending.add(implied);
-        }
+  /** Whether a chain of {@code requires} leads from one module to another. */
+  static boolean requires(PlannedModule from, PlannedModule to) {
+    Set<PlannedModule> seen = new HashSet<>(List.of(from));
+    Deque<PlannedModule> pending = new ArrayDeque<>(seen);
+    while (!pending.isEmpty() && !seen.contains(to)) {
+      PlannedModule next = pending.remove();
+      if (!next.descriptor.isAutomatic()) {
+        next.reads.stream().filter(seen::add).forEach(pending::add);
       }
     }
-  }
-
-  /** Whether a chain of {@code requires} leads from one module to another. */
-  static boolean requires(PlannedModule from, PlannedModule to, Set<PlannedModule> seen) {
-    return from == to
-        || (!from.descriptor.isAutomatic()
-            && seen.add(from)
-            && from.reads.stream().anyMatch(read -> requires(read, to, seen)));
+    return seen.contains(to);
   }
 
   /** Returns the types that a module uses or provides. */

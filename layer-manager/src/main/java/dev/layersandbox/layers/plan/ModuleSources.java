@@ -4,10 +4,10 @@ import dev.layersandbox.layers.spec.Entry;
 import dev.layersandbox.layers.spec.Problem;
 import dev.layersandbox.layers.spec.Problems;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 
 /** What one loader was given to make modules from, before any repository is searched for more. */
 final class ModuleSources {
@@ -100,20 +100,22 @@ final class ModuleSources {
   }
 
   /**
-   * Of the plain jars that would have this name as automatic modules, returns the first with
+   * By the names that the plain jars would have as automatic modules, returns the first with
    * classes, or else the first.
    */
-  @Nullable Listed plainNamed(String name) {
-    Listed best = null;
+  Map<String, Listed> plainByName() {
+    Map<String, Listed> byName = new HashMap<>();
     for (Listed jar : plain) {
-      if (!jar.artifact.isDirectory()
-          && overrides.nameOf(jar.artifact).equals(name)
-          && (best == null
-              || (best.artifact.packages().isEmpty() && !jar.artifact.packages().isEmpty()))) {
-        best = jar;
+      if (!jar.artifact.isDirectory()) {
+        String name = overrides.nameOf(jar.artifact);
+        Listed best = byName.get(name);
+        if (best == null
+            || (best.artifact.packages().isEmpty() && !jar.artifact.packages().isEmpty())) {
+          byName.put(name, jar);
+        }
       }
     }
-    return best;
+    return byName;
   }
 
   private void conflict(Listed first, Listed second) {

@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /** Says what brought an artifact into a loader. */
@@ -54,9 +55,9 @@ public final class Origins {
   /** Returns the modules that the loader was offered, as by a module path, and did not take. */
   public static List<Artifact> unusedModules(LoaderPlan loader) {
     List<Artifact> unused = new ArrayList<>(loader.offered);
-    for (Artifact taken : loader.artifacts()) {
-      unused.removeIf(offered -> offered.path().equals(taken.path()));
-    }
+    Set<Path> taken = new HashSet<>();
+    loader.artifacts().forEach(artifact -> taken.add(artifact.path()));
+    unused.removeIf(offered -> taken.contains(offered.path()));
     return unused;
   }
 
@@ -82,14 +83,26 @@ public final class Origins {
         reached.add(module);
       }
     }
+    // Each module by its place in the list, under its name and under each service that it provides.
+    Map<String, List<Integer>> named = new HashMap<>();
+    Map<String, List<Integer>> providing = new HashMap<>();
+    for (int i = 0; i < all.size(); i++) {
+      named.computeIfAbsent(all.get(i).name(), first -> new ArrayList<>()).add(i);
+      for (ModuleDescriptor.Provides provides : all.get(i).descriptor.provides()) {
+        providing.computeIfAbsent(provides.service(), first -> new ArrayList<>()).add(i);
+      }
+    }
     for (boolean byService : new boolean[] {false, true}) {
       for (int i = 0; i < reached.size(); i++) {
         PlannedModule asker = reached.get(i);
-        for (PlannedModule other : all) {
-          if (!askers.containsKey(other)
-              && (requires(asker, other) || (byService && uses(asker, other)))) {
-            askers.put(other, asker);
-            reached.add(other);
+        Set<Integer> asked = new TreeSet<>();
+        asker.descriptor.requires().forEach(each -> take(named, each.name(), asked));
+        if (byService) {
+          asker.descriptor.uses().forEach(service -> take(providing, service, asked));
+        }
+        for (int place : asked) {
+          if (askers.putIfAbsent(all.get(place), asker) == null) {
+            reached.add(all.get(place));
           }
         }
       }
@@ -97,22 +110,17 @@ public final class Origins {
     return askers;
   }
 
+  /** Only the first to ask counts. */
+  private static void take(Map<String, List<Integer>> places, String key, Set<Integer> asked) {
+    asked.addAll(Objects.requireNonNullElse(places.remove(key), List.of()));
+  }
+
   private static boolean requires(PlannedModule asker, PlannedModule other) {
     return asker.descriptor.requires().stream().anyMatch(each -> each.name().equals(other.name()));
   }
 
-  private static boolean uses(PlannedModule asker, PlannedModule other) {
-    return other.descriptor.provides().stream()
-        .anyMatch(each -> asker.descriptor.uses().contains(each.service()));
-  }
-
   /** Returns the module that a loader made of an artifact. */
   public static @Nullable PlannedModule moduleOf(LoaderPlan loader, Artifact artifact) {
-    for (PlannedModule module : loader.modules()) {
-      if (module.artifact().path().equals(artifact.path())) {
-        return module;
-      }
-    }
-    return null;
+    return loader.modulesByFile.get(artifact.path());
   }
 }

@@ -7,6 +7,7 @@ import dev.layersandbox.layers.spec.Problem;
 import dev.layersandbox.layers.spec.Problems;
 import dev.layersandbox.repository.Artifact;
 import java.lang.module.ModuleDescriptor;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -25,12 +26,18 @@ final class Overrides {
    */
   private final Map<String, ModuleOverride> proposed;
 
+  private final Map<String, String> storedNames = new HashMap<>();
   private @Nullable Problem lastMendable;
   private boolean fromFlags;
 
   Overrides(LayerDefinition layer) {
     this.layer = layer;
     this.proposed = new LinkedHashMap<>(layer.overrides);
+    for (Map.Entry<String, ModuleOverride> override : layer.overrides.entrySet()) {
+      for (String name : override.getValue().items("name")) {
+        storedNames.putIfAbsent(name, override.getKey());
+      }
+    }
   }
 
   static String fileName(Artifact artifact) {
@@ -50,12 +57,7 @@ final class Overrides {
 
   /** Returns the name under which a repository has the module that the layer calls so. */
   String storedName(String name) {
-    for (Map.Entry<String, ModuleOverride> override : layer.overrides.entrySet()) {
-      if (override.getValue().items("name").contains(name)) {
-        return override.getKey();
-      }
-    }
-    return name;
+    return storedNames.getOrDefault(name, name);
   }
 
   Draft draft(Listed jar, String name) {

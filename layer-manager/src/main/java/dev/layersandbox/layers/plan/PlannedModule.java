@@ -20,10 +20,11 @@ public final class PlannedModule {
   /** Where the user asked for it, or for the module that brought it. */
   final String place;
 
-  final Set<PlannedModule> reads = new LinkedHashSet<>();
+  /** A loader's automatic modules share one set, which therefore has each of them too. */
+  Set<PlannedModule> reads = new LinkedHashSet<>();
 
-  /** What a reader of this module reads as well. */
-  final Set<PlannedModule> implied = new LinkedHashSet<>();
+  /** What a reader of this module reads as well. Shared like {@link #reads}. */
+  Set<PlannedModule> implied = new LinkedHashSet<>();
 
   /** Where repairs put some of what a reader expects in this module. */
   final Set<PlannedModule> continuations = new LinkedHashSet<>();
@@ -60,8 +61,14 @@ public final class PlannedModule {
     Objects.requireNonNull(loader).overrides.propose(new Listed(artifact(), place), key, item);
   }
 
+  /** Returns the other modules that it reads. */
   public Set<PlannedModule> reads() {
-    return Collections.unmodifiableSet(reads);
+    if (!reads.contains(this)) {
+      return Collections.unmodifiableSet(reads);
+    }
+    Set<PlannedModule> others = new LinkedHashSet<>(reads);
+    others.remove(this);
+    return others;
   }
 
   /** Returns the packages that {@code reader} may use if it reads this module. */

@@ -40,6 +40,8 @@ final class Selection {
   private final Map<String, Version> compiledAgainst = new HashMap<>();
   private final Deque<Listed> pending = new ArrayDeque<>();
   private final Map<String, Problem> missing = new LinkedHashMap<>();
+  private final Map<String, Listed> plainByName;
+  private @Nullable Map<String, List<Listed>> plainByPackage;
 
   private Selection(
       LoaderPlan loader,
@@ -52,6 +54,7 @@ final class Selection {
     this.around = around;
     this.problems = problems;
     this.preferred = preferred;
+    this.plainByName = sources.plainByName();
   }
 
   static Selection of(
@@ -88,12 +91,18 @@ final class Selection {
 
   /** A module that is missing may be one that its requirer works without. */
   void proposeOverrides() {
+    if (missing.isEmpty()) {
+      return;
+    }
+    Map<String, List<String>> renamed = namesByFileName();
     for (PlannedModule module : loader.modules()) {
       for (Requires requires : new TreeSet<>(module.descriptor.requires())) {
         Problem problem = missing.get(requires.name());
         if (problem != null && !requires.modifiers().contains(Requires.Modifier.STATIC)) {
           module.propose("requires", "-" + requires.name());
-          proposeRenamed(module, requires.name());
+          renamed
+              .getOrDefault(requires.name(), List.of())
+              .forEach(name -> module.propose("requires", name));
           loader.overrides.mends(problem);
         }
       }
@@ -101,15 +110,17 @@ final class Selection {
   }
 
   /** A jar that was required by its file's name may since have declared another. */
-  private void proposeRenamed(PlannedModule requirer, String oldName) {
+  private Map<String, List<String>> namesByFileName() {
+    Map<String, List<String>> names = new HashMap<>();
     List<Listed> jars = new ArrayList<>(sources.given.values());
     jars.addAll(sources.plain);
     for (Listed jar : jars) {
       String stem = Overrides.fileName(jar.artifact).replaceFirst("(-\\d+(\\..*)?|\\.jar)$", "");
-      if (stem.replaceAll("[^A-Za-z0-9]+", ".").equals(oldName)) {
-        requirer.propose("requires", nameOf(jar));
-      }
+      names
+          .computeIfAbsent(stem.replaceAll("[^A-Za-z0-9]+", "."), first -> new ArrayList<>())
+          .add(nameOf(jar));
     }
+    return names;
   }
 
   private static Version higher(Version one, Version other) {
@@ -152,21 +163,31 @@ final class Selection {
       String name = requires.name();
       // A plain jar is loaded either way, so even "requires static" makes it a module.
       if (!requires.modifiers().contains(Requires.Modifier.STATIC)
-          || sources.plainNamed(name) != null) {
+          || plainByName.containsKey(name)) {
         need(name, module.place, module.artifact);
       }
     }
     // The JDK wants a service type in a module that this one reads, so this names its jar too.
     for (String service : ModuleGraph.serviceTypes(descriptor)) {
-      for (Listed jar : sources.plain) {
-        if (jar.artifact.folders().contains(Artifact.folderOf(service.replace('.', '/') + ".class"))
-            && jar.artifact.packages().contains(Classes.packageOf(service))
-            && !descriptor.packages().contains(Classes.packageOf(service))
-            && Jdk.ownerOf(Classes.packageOf(service)) == null) {
+      String packageName = Classes.packageOf(service);
+      if (!descriptor.packages().contains(packageName) && Jdk.ownerOf(packageName) == null) {
+        for (Listed jar : plainWith(packageName)) {
           need(nameOf(jar), jar.place, module.artifact);
         }
       }
     }
+  }
+
+  private List<Listed> plainWith(String packageName) {
+    if (plainByPackage == null) {
+      plainByPackage = new HashMap<>();
+      for (Listed jar : sources.plain) {
+        for (String own : jar.artifact.packages()) {
+          plainByPackage.computeIfAbsent(own, first -> new ArrayList<>()).add(jar);
+        }
+      }
+    }
+    return plainByPackage.getOrDefault(packageName, List.of());
   }
 
   private boolean isOpenChoice(String name) {
@@ -175,7 +196,7 @@ final class Selection {
 
   private @Nullable Listed own(String name) {
     Listed given = sources.given.get(name);
-    return given != null ? given : sources.plainNamed(name);
+    return given != null ? given : plainByName.get(name);
   }
 
   private void need(String name, String place, @Nullable Artifact requirer) {

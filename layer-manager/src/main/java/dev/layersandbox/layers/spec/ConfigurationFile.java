@@ -21,7 +21,7 @@ public final class ConfigurationFile {
   static final List<String> TOP_KEYS =
       List.of("$schema", "version", "repositories", "layers", "watch");
   static final List<String> LAYER_KEYS = new ArrayList<>(LayerDefinition.Builder.LIST_KEYS);
-  private static final int MAX_BYTES = 4 << 20;
+  private static final int MAX_MEGABYTES = 4;
 
   static {
     LAYER_KEYS.addAll(
@@ -51,7 +51,7 @@ public final class ConfigurationFile {
   }
 
   private static ConfigurationFile read(Path file, boolean needsLayer) {
-    byte[] content = content(file, "configuration");
+    byte[] content = content(file, "configuration", MAX_MEGABYTES);
     ConfigurationFile configuration =
         new ConfigurationFile(Objects.requireNonNull(file.toAbsolutePath().getParent()));
     configuration.readTop(
@@ -69,15 +69,16 @@ public final class ConfigurationFile {
     return configuration.resolveSibling(stem + ".lock.json");
   }
 
-  static byte[] content(Path file, String what) {
+  static byte[] content(Path file, String what, int maxMegabytes) {
     try (InputStream in = Files.newInputStream(file)) {
       // The size of a pipe is unknown, so the limit is checked while reading.
       ByteArrayOutputStream content = new ByteArrayOutputStream();
       byte[] buffer = new byte[8192];
       for (int count = in.read(buffer); count >= 0; count = in.read(buffer)) {
         content.write(buffer, 0, count);
-        if (content.size() > MAX_BYTES) {
-          throw new Problem(file.toString(), "the " + what + " is over the limit of 4 MB")
+        if (content.size() > maxMegabytes << 20) {
+          throw new Problem(
+                  file.toString(), "the " + what + " is over the limit of " + maxMegabytes + " MB")
               .exception();
         }
       }

@@ -1,8 +1,14 @@
 package dev.layersandbox.layers.spec;
 
+import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Iterator;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Queue;
+import java.util.Set;
+import java.util.function.BiConsumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -35,17 +41,14 @@ public final class LockChange {
     List<LockedArtifact> gone = before.artifacts();
     List<LockedArtifact> arrived = now.artifacts();
     List<LockChange> changes = new ArrayList<>();
-    arrived.removeIf(found -> take(gone, found, LockChange::content) != null);
+    pair(gone, arrived, LockChange::content, (locked, found) -> {});
     for (Function<LockedArtifact, String> likeness :
         List.<Function<LockedArtifact, String>>of(LockedArtifact::file, LockedArtifact::name)) {
-      for (Iterator<LockedArtifact> rest = arrived.iterator(); rest.hasNext(); ) {
-        LockedArtifact found = rest.next();
-        LockedArtifact locked = take(gone, found, likeness);
-        if (locked != null) {
-          changes.add(new LockChange(Kind.CHANGED, locked, found));
-          rest.remove();
-        }
-      }
+      pair(
+          gone,
+          arrived,
+          likeness,
+          (locked, found) -> changes.add(new LockChange(Kind.CHANGED, locked, found)));
     }
     gone.forEach(locked -> changes.add(new LockChange(Kind.REMOVED, locked, null)));
     arrived.forEach(found -> changes.add(new LockChange(Kind.ADDED, null, found)));
@@ -65,21 +68,36 @@ public final class LockChange {
   }
 
   private static List<LockedArtifact> common(List<LockedArtifact> own, List<LockedArtifact> other) {
-    List<LockedArtifact> unmatched = new ArrayList<>(other);
-    List<LockedArtifact> common = new ArrayList<>(own);
-    common.removeIf(artifact -> take(unmatched, artifact, LockChange::content) == null);
+    List<LockedArtifact> common = new ArrayList<>();
+    pair(
+        new ArrayList<>(other),
+        new ArrayList<>(own),
+        LockChange::content,
+        (theirs, ours) -> common.add(ours));
     return common;
   }
 
-  private static @Nullable LockedArtifact take(
-      List<LockedArtifact> from, LockedArtifact like, Function<LockedArtifact, String> key) {
-    String wanted = key.apply(like);
-    for (int i = 0; i < from.size(); i++) {
-      if (key.apply(from.get(i)).equals(wanted)) {
-        return from.remove(i);
+  /**
+   * Pairs each of {@code right} with the first of {@code left} that has its key, and removes both.
+   */
+  private static void pair(
+      List<LockedArtifact> left,
+      List<LockedArtifact> right,
+      Function<LockedArtifact, String> key,
+      BiConsumer<LockedArtifact, LockedArtifact> pairs) {
+    Map<String, Queue<LockedArtifact>> waiting = new HashMap<>();
+    left.forEach(
+        each -> waiting.computeIfAbsent(key.apply(each), first -> new ArrayDeque<>(1)).add(each));
+    Set<LockedArtifact> paired = new HashSet<>();
+    for (LockedArtifact each : right) {
+      Queue<LockedArtifact> alike = waiting.get(key.apply(each));
+      if (alike != null && !alike.isEmpty()) {
+        paired.addAll(List.of(alike.element(), each));
+        pairs.accept(alike.remove(), each);
       }
     }
-    return null;
+    left.removeAll(paired);
+    right.removeAll(paired);
   }
 
   /** Whether the artifact is as it was, and the archive around it is not. */

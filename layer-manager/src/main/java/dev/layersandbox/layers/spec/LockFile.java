@@ -19,6 +19,9 @@ public final class LockFile {
 
   private static final int FORMAT = 1;
 
+  /** One short entry of a configuration can stand for thousands of artifacts. */
+  private static final int MAX_MEGABYTES = 64;
+
   public final Path path;
   private final Map<String, Map<String, LockedLoader>> layers = new TreeMap<>();
 
@@ -55,7 +58,8 @@ public final class LockFile {
   public static LockFile read(Path path) {
     Problems problems = new Problems();
     JsonNode root =
-        JsonNode.parse(ConfigurationFile.content(path, "lock"), path.toString(), problems);
+        JsonNode.parse(
+            ConfigurationFile.content(path, "lock", MAX_MEGABYTES), path.toString(), problems);
     JsonShapes shapes = new JsonShapes(problems);
     JsonNode version = root.members.get("version");
     if (version != null

@@ -1,11 +1,14 @@
 package dev.layersandbox.layers.spec;
 
 import java.lang.module.ModuleDescriptor;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Corrections to one module's descriptor. An item of a list is added, or removed if it starts with
@@ -16,10 +19,21 @@ public final class ModuleOverride {
       List.of("name", "requires", "exports", "opens", "uses", "provides", "packages");
 
   public final String place;
-  private final Map<String, List<String>> items = new LinkedHashMap<>();
+  // The last item and what came before it, so that adding one copies nothing.
+  private final @Nullable ModuleOverride earlier;
+  private final String lastKey;
+  private final String lastItem;
+  private volatile @Nullable Map<String, List<String>> items;
 
   public ModuleOverride(String place) {
+    this(place, null, "", "");
+  }
+
+  private ModuleOverride(String place, @Nullable ModuleOverride earlier, String key, String item) {
     this.place = place;
+    this.earlier = earlier;
+    this.lastKey = key;
+    this.lastItem = item;
   }
 
   /**
@@ -32,15 +46,32 @@ public final class ModuleOverride {
           "\"" + key + "\" is none of an override's keys: " + String.join(", ", KEYS));
     }
     check(key, item);
-    Set<String> list = new LinkedHashSet<>(key.equals("name") ? List.of() : items(key));
-    if (!key.equals("name")) {
-      list.remove(item.startsWith("-") ? item.substring(1) : "-" + item);
+    return new ModuleOverride(place, this, key, item);
+  }
+
+  /** A later item cancels its opposite, and a later name the earlier one. */
+  private Map<String, List<String>> itemsByKey() {
+    Map<String, List<String>> known = items;
+    if (known != null) {
+      return known;
     }
-    list.add(item);
-    ModuleOverride copy = new ModuleOverride(place);
-    copy.items.putAll(items);
-    copy.items.put(key, List.of(list.toArray(new String[0])));
-    return copy;
+    Deque<ModuleOverride> steps = new ArrayDeque<>();
+    for (ModuleOverride step = this; step.earlier != null; step = step.earlier) {
+      steps.push(step);
+    }
+    Map<String, Set<String>> sets = new LinkedHashMap<>();
+    for (ModuleOverride step : steps) {
+      Set<String> set = sets.computeIfAbsent(step.lastKey, first -> new LinkedHashSet<>());
+      if (step.lastKey.equals("name")) {
+        set.clear();
+      }
+      set.remove(step.lastItem.startsWith("-") ? step.lastItem.substring(1) : "-" + step.lastItem);
+      set.add(step.lastItem);
+    }
+    Map<String, List<String>> lists = new LinkedHashMap<>();
+    sets.forEach((key, set) -> lists.put(key, List.of(set.toArray(new String[0]))));
+    items = lists;
+    return lists;
   }
 
   private static void check(String key, String item) {
@@ -70,7 +101,7 @@ public final class ModuleOverride {
   }
 
   public List<String> items(String key) {
-    return items.getOrDefault(key, List.of());
+    return itemsByKey().getOrDefault(key, List.of());
   }
 
   public String nameOr(String own) {
@@ -83,8 +114,9 @@ public final class ModuleOverride {
     overrides.forEach(
         (module, override) -> {
           Map<String, Object> one = new LinkedHashMap<>();
-          override.items.forEach(
-              (key, list) -> one.put(key, key.equals("name") ? list.get(0) : list));
+          override
+              .itemsByKey()
+              .forEach((key, list) -> one.put(key, key.equals("name") ? list.get(0) : list));
           all.put(module, one);
         });
     return all;

@@ -11,7 +11,6 @@ import java.nio.file.FileVisitOption;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Iterator;
@@ -20,6 +19,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Copies a plan's artifacts into a bundle, under names that say nothing of this machine. Archives
@@ -29,9 +29,10 @@ final class BundledCode {
   static final String FOLDER = "code";
 
   private final Path top;
-  private final List<Neighbourhood> neighbourhoods = new ArrayList<>();
+  private final Map<Path, List<Neighbourhood>> neighbourhoods = new HashMap<>();
   private final Map<Path, String> copies = new HashMap<>();
   private final Set<String> taken = new HashSet<>();
+  private final Map<String, Integer> lastNumbers = new HashMap<>();
 
   /** A class directory, or the directory of a jar whose Class-Path names other jars in it. */
   private static final class Neighbourhood {
@@ -45,9 +46,8 @@ final class BundledCode {
     }
 
     /** A store or a cache may lie under a jar's directory, and has paths of its own making. */
-    boolean holds(Artifact artifact, Path real) {
-      return real.startsWith(directory)
-          && (owner.isDirectory() || owner.isKept() == artifact.isKept());
+    boolean holds(Artifact artifact) {
+      return owner.isDirectory() || owner.isKept() == artifact.isKept();
     }
   }
 
@@ -60,14 +60,31 @@ final class BundledCode {
         for (Artifact artifact : loader.artifacts()) {
           Path real = artifact.path().toRealPath();
           if (artifact.isDirectory()) {
-            neighbourhoods.add(new Neighbourhood(real, artifact));
+            addNeighbourhood(real, artifact);
           } else if (keepsNeighbours && refersToOthers(artifact)) {
-            neighbourhoods.add(new Neighbourhood(real.resolveSibling(""), artifact));
+            addNeighbourhood(real.resolveSibling(""), artifact);
           }
         }
       }
     }
-    neighbourhoods.sort(Comparator.comparingInt(each -> each.directory.getNameCount()));
+  }
+
+  private void addNeighbourhood(Path directory, Artifact owner) {
+    neighbourhoods
+        .computeIfAbsent(directory, first -> new ArrayList<>())
+        .add(new Neighbourhood(directory, owner));
+  }
+
+  private @Nullable Neighbourhood outermostOf(Artifact artifact, Path real) {
+    Neighbourhood outermost = null;
+    for (Path above = real; above != null; above = above.getParent()) {
+      outermost =
+          neighbourhoods.getOrDefault(above, List.of()).stream()
+              .filter(each -> each.holds(artifact))
+              .findFirst()
+              .orElse(outermost);
+    }
+    return outermost;
   }
 
   private static boolean refersToOthers(Artifact jar) {
@@ -87,15 +104,14 @@ final class BundledCode {
   }
 
   private String place(Artifact artifact, Path real) {
-    for (Neighbourhood outermost : neighbourhoods) {
-      if (outermost.holds(artifact, real)) {
-        if (outermost.folder.isEmpty()) {
-          outermost.folder = unused(folderName(outermost.owner));
-        }
-        String within =
-            outermost.directory.relativize(real).toString().replace(File.separatorChar, '/');
-        return outermost.folder + (within.isEmpty() ? "" : "/" + within);
+    Neighbourhood outermost = outermostOf(artifact, real);
+    if (outermost != null) {
+      if (outermost.folder.isEmpty()) {
+        outermost.folder = unused(folderName(outermost.owner));
       }
+      String within =
+          outermost.directory.relativize(real).toString().replace(File.separatorChar, '/');
+      return outermost.folder + (within.isEmpty() ? "" : "/" + within);
     }
     String name = fileName(artifact);
     // Alone in a folder, a jar's Class-Path finds no neighbour that it did not have.
@@ -112,8 +128,8 @@ final class BundledCode {
 
   private String unused(String name) {
     String candidate = name;
-    for (int count = 2; !taken.add(candidate.toLowerCase(Locale.ROOT)); count++) {
-      candidate = name + "_" + count;
+    while (!taken.add(candidate.toLowerCase(Locale.ROOT))) {
+      candidate = name + "_" + (lastNumbers.merge(name, 1, Integer::sum) + 1);
     }
     return candidate;
   }

@@ -9,8 +9,10 @@ import dev.layersandbox.repository.StoredItem;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Collectors;
 
 /**
@@ -24,10 +26,10 @@ final class BundledDependencies {
 
   /** Stores what needs it, and returns the entry of each: empty if another one brings it along. */
   static Map<Artifact, String> store(LoaderPlan platform, Path top) {
-    List<Artifact> tail =
+    Set<Artifact> tail =
         platform.classPath().stream()
             .dropWhile(jar -> !jar.descriptor().isPresent())
-            .collect(Collectors.toList());
+            .collect(Collectors.toCollection(LinkedHashSet::new));
     Artifact user =
         platform.artifacts().stream()
             .filter(

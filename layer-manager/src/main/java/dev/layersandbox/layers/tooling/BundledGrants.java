@@ -10,12 +10,15 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.nio.file.Paths;
 import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /**
  * Carries a run's policies into a bundle. A relative path keeps its meaning: a configuration's
@@ -26,6 +29,7 @@ final class BundledGrants {
   final Set<String> flags = new LinkedHashSet<>();
 
   private final Map<String, Grants> stated = new LinkedHashMap<>();
+  private final Map<Anchor, Trees> grantedByAnchor = new EnumMap<>(Anchor.class);
   private final Problems problems;
 
   /** What a value's path starts at. */
@@ -105,20 +109,45 @@ final class BundledGrants {
   /** Such a denial must also stay where it is, or the grant would be wider than it was. */
   private boolean limitsAGrantThatMovesOtherwise(Placed denial, Anchor own) {
     Path denied = real(denial);
+    return granted(Anchor.ROOT).overlaps(denied)
+        || (own != Anchor.WORKING_DIRECTORY && granted(Anchor.WORKING_DIRECTORY).overlaps(denied));
+  }
+
+  private Trees granted(Anchor anchor) {
+    return grantedByAnchor.computeIfAbsent(anchor, this::resolveGrants);
+  }
+
+  private Trees resolveGrants(Anchor anchor) {
+    Trees trees = new Trees();
     for (Grants grants : stated.values()) {
       for (Right right : Right.values()) {
         for (Placed grant : grants.allowed(right)) {
-          Anchor anchor = anchor(right, grant);
-          if (anchor != Anchor.NO_PATH && anchor != own && anchor != Anchor.CONFIGURATION) {
-            Path granted = real(grant);
-            if (denied.startsWith(granted) || granted.startsWith(denied)) {
-              return true;
-            }
+          if (anchor(right, grant) == anchor) {
+            trees.add(real(grant));
           }
         }
       }
     }
-    return false;
+    return trees;
+  }
+
+  /** Files and directories, each with all that is under it. */
+  private static final class Trees {
+    private final Set<Path> tops = new HashSet<>();
+    private final Set<Path> atOrAboveTops = new HashSet<>();
+
+    void add(Path top) {
+      tops.add(top);
+      upwards(top).forEach(atOrAboveTops::add);
+    }
+
+    boolean overlaps(Path tree) {
+      return atOrAboveTops.contains(tree) || upwards(tree).anyMatch(tops::contains);
+    }
+
+    private static Stream<Path> upwards(Path path) {
+      return Stream.iterate(path, Objects::nonNull, Path::getParent);
+    }
   }
 
   private static Anchor anchor(Right right, Placed value) {

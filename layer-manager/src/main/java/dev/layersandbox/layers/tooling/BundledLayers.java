@@ -18,6 +18,8 @@ import java.lang.module.ModuleFinder;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -77,10 +79,11 @@ final class BundledLayers {
     modules.addAll(jdkModules(layer));
     List<String> classPath = new ArrayList<>();
     // Only under "modules" does a jar share a package with a module. Such jars come last.
-    List<Artifact> beside =
+    Set<Artifact> candidates = new HashSet<>(layer.candidates);
+    Set<Artifact> beside =
         layer.app.classPath().stream()
-            .dropWhile(jar -> !layer.candidates.contains(jar))
-            .collect(Collectors.toList());
+            .dropWhile(jar -> !candidates.contains(jar))
+            .collect(Collectors.toSet());
     boolean staysBeside =
         !layer.app.modules().isEmpty() && beside.stream().noneMatch(BundledLayers::hasDescriptor);
     for (Artifact artifact : layer.app.classPath()) {
@@ -108,11 +111,12 @@ final class BundledLayers {
 
   private List<String> modules(LayerPlan layer, LoaderPlan loader, Map<Artifact, String> stored)
       throws IOException {
+    Set<Artifact> ofModules =
+        loader.modules().stream().map(PlannedModule::artifact).collect(Collectors.toSet());
     List<String> entries = new ArrayList<>();
     // Their order decides which of them gets a package or a name that several have.
     for (Artifact jar : layer.candidates) {
-      if (!jar.descriptor().isPresent()
-          && loader.modules().stream().anyMatch(module -> module.artifact() == jar)) {
+      if (!jar.descriptor().isPresent() && ofModules.contains(jar)) {
         entries.add(entry(jar, stored));
       }
     }
@@ -177,6 +181,12 @@ final class BundledLayers {
             .forEach(directive -> facts.add(layer.name() + ": " + kind + " " + directive));
       }
       for (LoaderPlan loader : List.of(layer.platform, layer.app)) {
+        // They all read the same, so one speaks for them.
+        loader.modules().stream()
+            .filter(module -> module.descriptor.isAutomatic())
+            .min(Comparator.comparing(PlannedModule::name))
+            .ifPresent(
+                module -> addReads(loader.name + ": module " + module.name(), module, facts));
         for (PlannedModule module : loader.modules()) {
           String prefix = loader.name + ": module " + module.name();
           facts.add(prefix + " is " + plan.fingerprints().sha256(module.artifact()));
@@ -187,15 +197,9 @@ final class BundledLayers {
                       facts.add(
                           prefix + " defines classes of " + plan.fingerprints().sha256(guest)));
           module.descriptor.packages().forEach(name -> facts.add(prefix + " has package " + name));
-          module
-              .reads()
-              .forEach(
-                  read ->
-                      facts.add(
-                          prefix
-                              + " reads "
-                              + read.name()
-                              + (read.loader == null ? "" : " in " + read.loader.name)));
+          if (!module.descriptor.isAutomatic()) {
+            addReads(prefix, module, facts);
+          }
         }
         int position = 0;
         for (Artifact artifact : loader.classPath()) {
@@ -211,6 +215,16 @@ final class BundledLayers {
       }
     }
     return facts;
+  }
+
+  private static void addReads(String prefix, PlannedModule module, Set<String> facts) {
+    for (PlannedModule read : module.reads()) {
+      facts.add(
+          prefix
+              + " reads "
+              + read.name()
+              + (read.loader == null ? "" : " in " + read.loader.name));
+    }
   }
 
   /** A manifest can name a file of this machine, which has the right bytes only here. */
