@@ -22,6 +22,8 @@ public class ServeMany {
     files.setResourceBase("site");
     Server server = new Server(new InetSocketAddress("127.0.0.1", 0));
     server.setHandler(files);
+    // A server that fails to start would keep the JVM alive, and the benchmark waiting.
+    Thread.currentThread().setUncaughtExceptionHandler(ServeMany::abort);
     server.start();
     try (Socket client = new Socket("127.0.0.1", server.getURI().getPort())) {
       client.setSoTimeout(30_000);
@@ -39,6 +41,11 @@ public class ServeMany {
     } finally {
       server.stop();
     }
+  }
+
+  private static void abort(Thread thread, Throwable failure) {
+    failure.printStackTrace();
+    System.exit(1);
   }
 
   private static void skipHeaders(DataInputStream in) throws IOException {

@@ -80,7 +80,8 @@ final class PlainJava {
     Path list = own.resolve("classes");
     String useArchive = "-XX:SharedArchiveFile=" + archive;
     classPath(job, own, "-XX:DumpLoadedClassList=" + list).status();
-    Launch.of(
+    Launch dump =
+        Launch.of(
             job,
             own,
             JAVA,
@@ -88,8 +89,12 @@ final class PlainJava {
             "-XX:SharedClassListFile=" + list,
             useArchive,
             "-cp",
-            job.path())
-        .perform();
+            job.path());
+    if (dump.status() != 0) {
+      // JDK 17 crashes on the lambdas of Checkstyle, one of whose jars is signed.
+      Files.writeString(list, Files.readString(list).replaceAll("(?m)^@lambda-proxy .*\\n", ""));
+      dump.perform();
+    }
     return classPath(job, own, "-Xshare:on", useArchive);
   }
 

@@ -124,7 +124,7 @@ enum Program {
         .jdkModules("java.logging java.sql java.xml")
         .arguments(
             "execute", "--select-package=org.apache.commons.cli.bug", "--disable-ansi-colors")
-        .expect(0, "(?s).* [1-9][0-9] tests successful .* 0 tests failed .*");
+        .expect(0, "(?s).* 37 tests successful .* 0 tests failed .*");
   }
 
   private static Job jackson(Path directory) throws IOException {
