@@ -20,7 +20,7 @@ class LaunchIT {
   @TempDir Path directory;
 
   @ParameterizedTest
-  @ValueSource(strings = {"jboss,layrry,java-cp,java-p,java-archive"})
+  @ValueSource(strings = {"sandbox-no-cache", "jboss,layrry,java-cp,java-p,java-archive"})
   void eachContenderRunsHello(String contenders) throws Exception {
     String output = launch(0, "--contenders=" + contenders);
 
