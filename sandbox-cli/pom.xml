@@ -65,6 +65,7 @@
               <!-- In the order of need: a look-up opens each jar up to the one that answers, and all if none does. -->
               <Class-Path>sandbox-agent.jar layer-manager.jar repository.jar asm.jar jakarta.json-api.jar parsson.jar picocli.jar commons-compress.jar commons-codec.jar commons-io.jar commons-lang3.jar xz.jar</Class-Path>
               <Launcher-Agent-Class>dev.layersandbox.cli.LauncherAgent</Launcher-Agent-Class>
+              <Can-Redefine-Classes>true</Can-Redefine-Classes>
               <Can-Retransform-Classes>true</Can-Retransform-Classes>
             </manifestEntries>
           </archive>

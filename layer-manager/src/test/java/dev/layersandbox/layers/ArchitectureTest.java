@@ -30,6 +30,7 @@ class ArchitectureTest {
           Map.entry("plan", List.of("spec", "jvm", "policy")),
           Map.entry("loader", List.of("plan", "jvm", "policy")),
           Map.entry("pins", List.of("spec", "jvm", "policy", "loader", "retire")),
+          Map.entry("cache", List.of("jvm", "plan", "loader")),
           Map.entry("retire", List.of("jvm", "policy")),
           Map.entry(
               "runtime", List.of("spec", "jvm", "policy", "plan", "loader", "pins", "retire")),
@@ -41,7 +42,7 @@ class ArchitectureTest {
               "tooling",
               List.of(
                   "explain", "trace", "graph", "spec", "jvm", "policy", "plan", "loader", "runtime",
-                  "retire", "compare")));
+                  "retire", "compare", "cache")));
   private static final JavaClasses MAIN =
       new ClassFileImporter()
           .withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS)

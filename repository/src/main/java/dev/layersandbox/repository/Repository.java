@@ -1,5 +1,6 @@
 package dev.layersandbox.repository;
 
+import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.URI;
@@ -47,9 +48,14 @@ public final class Repository {
   /** Returns {@code $SANDBOX_HOME}, or else {@code .sandbox} in the user's home directory. */
   public static Path home() {
     String home = System.getenv("SANDBOX_HOME");
-    return home == null || home.isEmpty()
-        ? Paths.get(System.getProperty("user.home"), ".sandbox")
-        : Paths.get(home).toAbsolutePath();
+    if (home != null && !home.isEmpty()) {
+      return Paths.get(home).toAbsolutePath();
+    }
+    // The variable comes first, as it does for bin/sandbox. An application may set the property.
+    String user = File.separatorChar == '/' ? System.getenv("HOME") : null;
+    return Paths.get(
+            user == null || user.isEmpty() ? System.getProperty("user.home") : user, ".sandbox")
+        .toAbsolutePath();
   }
 
   public Path directory() {

@@ -27,7 +27,8 @@ final class Commands {
           LockCommand.class,
           BundleCommand.class,
           ServeCommand.class,
-          RepoCommand.class);
+          RepoCommand.class,
+          CacheCommand.class);
 
   @Option(
       names = {"-h", "--help"},

@@ -12,12 +12,16 @@ final class Installation {
 
   /** Returns the launcher's own files, which layers may not change. */
   static List<Path> files() {
-    List<Path> files = new ArrayList<>(List.of(lib(), lib().resolveSibling("bin/sandbox")));
+    List<Path> files = new ArrayList<>(List.of(lib(), script()));
     String ofBundle = System.getenv("SANDBOX_LAUNCHER");
     if (ofBundle != null) {
       files.add(Paths.get(ofBundle));
     }
     return files;
+  }
+
+  static Path script() {
+    return lib().resolveSibling("bin/sandbox");
   }
 
   static Path lib() {

@@ -1,8 +1,11 @@
 package dev.layersandbox.cli;
 
 import dev.layersandbox.layers.LayerException;
+import dev.layersandbox.layers.tooling.RunCache;
 import dev.layersandbox.repository.RepositoryException;
 import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.MethodType;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -23,6 +26,8 @@ public final class Main {
     }
     boolean tracing = args[0].equals("trace");
     List<String> words = List.of(args).subList(1, args.length);
+    // Read now, since the layer may not see the host's properties.
+    boolean rehearsal = Boolean.getBoolean(RunCache.REHEARSAL);
     Application application;
     try {
       application = tracing ? TraceCommand.prepare(words) : RunCommand.prepare(words);
@@ -33,6 +38,9 @@ public final class Main {
       // Status 1 would pass for the application's own.
       bug.printStackTrace();
       throw couldNotStart(tracing);
+    }
+    if (rehearsal) {
+      return MethodHandles.empty(MethodType.methodType(void.class));
     }
     running = application;
     return application.initialise();

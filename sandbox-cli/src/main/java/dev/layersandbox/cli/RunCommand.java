@@ -1,6 +1,7 @@
 package dev.layersandbox.cli;
 
 import dev.layersandbox.layers.tooling.Launch;
+import dev.layersandbox.layers.tooling.RunCache;
 import dev.layersandbox.layers.tooling.RunRequest;
 import java.nio.file.Path;
 import java.util.List;
@@ -17,15 +18,22 @@ final class RunCommand {
 
   /** Does not return if help was asked for, or if a second JVM ran the application. */
   static Application prepare(List<String> given) {
-    RunCommand command = parse(given);
-    RunArguments arguments = command.arguments;
-    RunRequest request = command.request();
-    Launch launch = new Launch(request, Installation.repositories(), System.err::println);
-    SecondJvm.runIfNeeded(arguments, launch);
-    for (Path file : arguments.files) {
-      request.input(file);
+    RunCache cache = RunCache.ofThisJvm(Installation.lib());
+    try {
+      RunCommand command = parse(given);
+      RunArguments arguments = command.arguments;
+      if (command.options.has(RunOption.NO_CACHE)) {
+        cache.giveUp();
+      }
+      Launch launch =
+          new Launch(command::request, Installation.repositories(), cache, System.err::println);
+      SecondJvm.runIfNeeded(arguments, launch, cache);
+      arguments.files.forEach(launch::input);
+      return new Application(launch, arguments.rest);
+    } catch (RuntimeException e) {
+      cache.giveUp();
+      throw e;
     }
-    return new Application(launch, arguments.rest);
   }
 
   /** Takes the words after {@code run}. Does not return if help was asked for. */

@@ -2,6 +2,7 @@ package dev.layersandbox.cli;
 
 import dev.layersandbox.layers.LayerException;
 import dev.layersandbox.layers.tooling.Launch;
+import dev.layersandbox.layers.tooling.RunCache;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Path;
@@ -49,15 +50,19 @@ final class SecondJvm {
   private SecondJvm() {}
 
   /** If a second JVM is needed, waits for it and exits with its status. */
-  static void runIfNeeded(RunArguments arguments, Launch launch) {
+  static void runIfNeeded(RunArguments arguments, Launch launch, RunCache cache) {
     if (isThisOne(arguments.files)) {
       return;
     }
     List<String> options = options(arguments, launch);
-    if (!options.isEmpty()) {
+    if (!options.isEmpty() || cache.taintsThisJvm()) {
+      // The launcher's script has not seen these, and they may rule the cache out.
+      if (!arguments.jvmOptions.isEmpty()) {
+        cache.giveUp();
+      }
       List<String> words = new ArrayList<>(List.of("run"));
       words.addAll(arguments.forSecondJvm);
-      System.exit(run(options, arguments.files, words));
+      System.exit(run(options, arguments.files, words, cache.isInUse()));
     }
   }
 
@@ -79,7 +84,7 @@ final class SecondJvm {
   /** For a command other than {@code run}, whose words are repeated as they are. */
   static void runIfNeeded(List<String> options, List<String> words) {
     if (!isThisOne(new ArrayList<>()) && !options.isEmpty()) {
-      System.exit(run(options, List.of(), words));
+      System.exit(run(options, List.of(), words, false));
     }
   }
 
@@ -103,10 +108,11 @@ final class SecondJvm {
   }
 
   static ProcessBuilder builder(
-      List<String> options, List<Path> argumentFiles, List<String> words) {
+      List<String> options, List<Path> argumentFiles, List<String> words, boolean withCache) {
     List<String> command = new ArrayList<>();
     command.add(Paths.get(System.getProperty("java.home"), "bin", "java").toString());
-    command.addAll(ManagementFactory.getRuntimeMXBean().getInputArguments());
+    command.addAll(
+        RunCache.passOn(ManagementFactory.getRuntimeMXBean().getInputArguments(), withCache));
     command.addAll(options);
     command.add(
         "-D"
@@ -118,9 +124,10 @@ final class SecondJvm {
     return new ProcessBuilder(command).inheritIO();
   }
 
-  private static int run(List<String> options, List<Path> argumentFiles, List<String> words) {
+  private static int run(
+      List<String> options, List<Path> argumentFiles, List<String> words, boolean withCache) {
     try {
-      Process jvm = builder(options, argumentFiles, words).start();
+      Process jvm = builder(options, argumentFiles, words, withCache).start();
       // A signal that ends this JVM ends the application too, which gets to run its own hooks.
       Runtime.getRuntime()
           .addShutdownHook(

@@ -2,6 +2,7 @@ package dev.layersandbox.cli;
 
 import dev.layersandbox.layers.LayerException;
 import dev.layersandbox.layers.tooling.Launch;
+import dev.layersandbox.layers.tooling.RunCache;
 import dev.layersandbox.layers.tooling.RunRequest;
 import dev.layersandbox.layers.tooling.TracedRun;
 import java.io.IOException;
@@ -58,7 +59,8 @@ final class TraceCommand {
         new RunArguments(given, OptionModel.namesWithValue(parser.getCommandSpec()));
     RunRequest request =
         new RunCommand(arguments, command.run.parse(arguments.options, parser)).request();
-    Launch launch = new Launch(request, Installation.repositories(), System.err::println);
+    Launch launch =
+        new Launch(() -> request, Installation.repositories(), RunCache.NONE, System.err::println);
     if (!SecondJvm.isThisOne(arguments.files)) {
       System.exit(command.trace(arguments, launch));
     }
@@ -79,7 +81,7 @@ final class TraceCommand {
       options.add("-D" + LOGS + "=" + traced.directory());
       List<String> words = new ArrayList<>(List.of("trace"));
       words.addAll(arguments.forSecondJvm);
-      ProcessBuilder builder = SecondJvm.builder(options, arguments.files, words);
+      ProcessBuilder builder = SecondJvm.builder(options, arguments.files, words, false);
       boolean reportOnStdout = json && output == null;
       if (reportOnStdout) {
         builder.redirectOutput(ProcessBuilder.Redirect.PIPE).redirectErrorStream(true);

@@ -58,7 +58,10 @@ final class AgentLink {
   static synchronized Lookup trustedLookup() {
     Instrumentation instrumentation = instrumentation();
     if (trusted == null) {
-      try (InputStream in = AgentLink.class.getResourceAsStream("TrustedLookupReader.class")) {
+      try (InputStream in =
+          AgentLink.class
+              .getModule()
+              .getResourceAsStream("dev/layersandbox/layers/jvm/TrustedLookupReader.class")) {
         Class<?> reader = new ThrowawayLoader().define(in.readAllBytes());
         instrumentation.redefineModule(
             Object.class.getModule(),

@@ -20,7 +20,7 @@ public abstract class Background extends Thread {
     return group;
   }
 
-  protected abstract void work() throws Exception;
+  protected abstract void work() throws Throwable;
 
   @Override
   public final void run() {

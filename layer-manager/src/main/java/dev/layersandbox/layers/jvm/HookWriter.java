@@ -1,7 +1,6 @@
 package dev.layersandbox.layers.jvm;
 
 import java.lang.invoke.MethodType;
-import java.lang.reflect.Field;
 import java.util.function.Function;
 import org.objectweb.asm.Label;
 import org.objectweb.asm.MethodVisitor;
@@ -10,7 +9,6 @@ import org.objectweb.asm.Type;
 
 /** Writes one hook into one method: packs a {@link Call}'s values, calls out, and unpacks them. */
 final class HookWriter extends MethodVisitor implements Opcodes {
-  static final String TABLE = "hooks";
 
   /** Scratch slots start above any that a hooked method uses. No stack map frame mentions them. */
   private static final int SCRATCH = 40;
@@ -22,7 +20,8 @@ final class HookWriter extends MethodVisitor implements Opcodes {
   private final Hook hook;
   private final String bridge;
   private final int index;
-  private final Class<?> owner;
+  private final String owner;
+  private final Function<String, Type> fieldTypes;
   private final boolean isStatic;
   private final boolean isConstructor;
   private final Type method;
@@ -34,7 +33,8 @@ final class HookWriter extends MethodVisitor implements Opcodes {
       Hook hook,
       String bridge,
       int index,
-      Class<?> owner,
+      String owner,
+      Function<String, Type> fieldTypes,
       int access,
       String name,
       String descriptor,
@@ -44,6 +44,7 @@ final class HookWriter extends MethodVisitor implements Opcodes {
     this.bridge = bridge;
     this.index = index;
     this.owner = owner;
+    this.fieldTypes = fieldTypes;
     this.isStatic = (access & ACC_STATIC) != 0;
     this.isConstructor = name.equals("<init>");
     this.method = Type.getMethodType(descriptor);
@@ -155,10 +156,10 @@ final class HookWriter extends MethodVisitor implements Opcodes {
       store(OBJECT);
     }
     for (String name : hook.fields) {
-      Type type = fieldType(name);
+      Type type = fieldTypes.apply(name);
       open(position++);
       mv.visitVarInsn(ALOAD, 0);
-      mv.visitFieldInsn(GETFIELD, Type.getInternalName(owner), name, type.getDescriptor());
+      mv.visitFieldInsn(GETFIELD, owner, name, type.getDescriptor());
       store(type);
     }
     int slot = firstSlot;
@@ -168,17 +169,6 @@ final class HookWriter extends MethodVisitor implements Opcodes {
       store(argument);
       slot += argument.getSize();
     }
-  }
-
-  private Type fieldType(String name) {
-    for (Class<?> type = owner; type != null; type = type.getSuperclass()) {
-      for (Field field : type.getDeclaredFields()) {
-        if (field.getName().equals(name)) {
-          return Type.getType(field.getType());
-        }
-      }
-    }
-    throw new IllegalStateException("there is no field " + name);
   }
 
   private void open(int position) {
@@ -201,7 +191,7 @@ final class HookWriter extends MethodVisitor implements Opcodes {
 
   /** Replaces the array on the stack with the hook's answer. */
   private void callOut() {
-    mv.visitFieldInsn(GETSTATIC, bridge, TABLE, Type.getDescriptor(Function[].class));
+    mv.visitFieldInsn(GETSTATIC, bridge, Bridge.TABLE, Type.getDescriptor(Function[].class));
     mv.visitIntInsn(SIPUSH, index);
     mv.visitInsn(AALOAD);
     mv.visitInsn(SWAP);

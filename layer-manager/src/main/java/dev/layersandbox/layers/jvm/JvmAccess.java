@@ -6,17 +6,19 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import java.io.InputStream;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles.Lookup;
-import java.lang.invoke.MethodType;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Executable;
 import java.lang.reflect.Method;
 import java.security.ProtectionDomain;
 import java.util.Map;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Changes to the JVM that have no public API. All but {@link #hasAgent} need the agent. */
 public final class JvmAccess {
   private static final boolean HAS_AGENT = AgentLink.find() != null;
+
+  private static volatile @Nullable MethodHandle defineClass;
 
   private JvmAccess() {}
 
@@ -53,8 +55,10 @@ public final class JvmAccess {
   public static void makeSystemLoader(ClassLoader loader) {
     run(
         lookup -> {
-          lookup.findStaticSetter(ClassLoader.class, "scl", ClassLoader.class).invoke(loader);
-          lookup.findSetter(ClassLoader.class, "name", String.class).invoke(loader, (String) null);
+          lookup.findStaticSetter(ClassLoader.class, "scl", ClassLoader.class).invokeExact(loader);
+          lookup
+              .findSetter(ClassLoader.class, "name", String.class)
+              .invokeExact(loader, (String) null);
         });
   }
 
@@ -62,13 +66,14 @@ public final class JvmAccess {
   public static void runLast(Runnable action) {
     int lastSlot = 9;
     run(
-        lookup ->
-            lookup
-                .findStatic(
-                    Class.forName("java.lang.Shutdown"),
-                    "add",
-                    methodType(void.class, int.class, boolean.class, Runnable.class))
-                .invoke(lastSlot, false, action));
+        lookup -> {
+          lookup
+              .findStatic(
+                  Class.forName("java.lang.Shutdown"),
+                  "add",
+                  methodType(void.class, int.class, boolean.class, Runnable.class))
+              .invokeExact(lastSlot, false, action);
+        });
   }
 
   /** Lets class-path code use native code without the JDK's warning, where the JDK has one. */
@@ -139,34 +144,57 @@ public final class JvmAccess {
         lookup -> {
           byte[] bytes;
           try (InputStream in =
-              marker.getClassLoader().getResourceAsStream(className.replace('.', '/') + ".class")) {
+              marker.getModule().getResourceAsStream(className.replace('.', '/') + ".class")) {
             // Nothing in a class file is found by offset, so a constant may change its length.
             bytes =
                 new String(in.readAllBytes(), ISO_8859_1)
                     .replace(typeConstant(marker.getName()), typeConstant(hidden))
                     .getBytes(ISO_8859_1);
           }
-          Class<?> unsafe = Class.forName("jdk.internal.misc.Unsafe");
-          MethodType define =
-              methodType(
-                  Class.class,
-                  String.class,
-                  byte[].class,
-                  int.class,
-                  int.class,
-                  ClassLoader.class,
-                  ProtectionDomain.class);
-          lookup
-              .findVirtual(unsafe, "defineClass", define)
-              .invoke(
-                  lookup.findStatic(unsafe, "getUnsafe", methodType(unsafe)).invoke(),
-                  className,
-                  bytes,
-                  0,
-                  bytes.length,
-                  (ClassLoader) null,
-                  (ProtectionDomain) null);
+          define(null, className, bytes, null);
         });
+  }
+
+  /** Defines a class in any loader, the bootstrap loader too. */
+  static Class<?> define(
+      @Nullable ClassLoader loader, String name, byte[] bytes, @Nullable ProtectionDomain domain)
+      throws Throwable {
+    MethodHandle define = defineClass;
+    if (define == null) {
+      defineClass =
+          define =
+              AgentLink.trustedLookup()
+                  .findStatic(
+                      ClassLoader.class,
+                      "defineClass1",
+                      methodType(
+                          Class.class,
+                          ClassLoader.class,
+                          String.class,
+                          byte[].class,
+                          int.class,
+                          int.class,
+                          ProtectionDomain.class,
+                          String.class));
+    }
+    return (Class<?>)
+        define.invokeExact(loader, name, bytes, 0, bytes.length, domain, (String) null);
+  }
+
+  /** Returns the options that the JVM was started with, without loading its management classes. */
+  public static String[] jvmOptions() {
+    String[][] options = {{}};
+    run(
+        lookup ->
+            options[0] =
+                (String[])
+                    lookup
+                        .findStatic(
+                            Class.forName("jdk.internal.misc.VM"),
+                            "getRuntimeArguments",
+                            methodType(String[].class))
+                        .invokeExact());
+    return options[0] == null ? new String[0] : options[0];
   }
 
   private static String typeConstant(String className) {

@@ -61,7 +61,11 @@ abstract class Archive implements Closeable {
 
   @Nullable ClassFile classFile(String name) throws IOException {
     try (InputStream in = stream(name)) {
-      return in == null ? null : new ClassFile(in.readAllBytes(), null, false);
+      if (in == null) {
+        return null;
+      }
+      Prefetch.refuseUnready(name);
+      return new ClassFile(in.readAllBytes(), null, false);
     }
   }
 

@@ -14,7 +14,6 @@ import org.jspecify.annotations.Nullable;
 
 /** A jar, open until its layer closes. Signatures are verified as entries are read. */
 final class JarArchive extends Archive {
-  private static final String VERSIONS = "META-INF/versions/";
 
   private final Domain owner;
   private final OpenJars jars;
@@ -77,7 +76,7 @@ final class JarArchive extends Archive {
         .map(JarEntry::getName)
         .flatMap(
             name ->
-                releases.isEmpty() || !name.startsWith(VERSIONS)
+                releases.isEmpty() || !name.startsWith(Versions.FOLDER)
                     ? Stream.of(name)
                     : unversioned(name))
         .distinct();
@@ -85,7 +84,7 @@ final class JarArchive extends Archive {
 
   private Stream<String> unversioned(String name) {
     return releases.stream()
-        .map(release -> VERSIONS + release + "/")
+        .map(release -> Versions.FOLDER + release + "/")
         .filter(prefix -> name.startsWith(prefix) && !name.equals(prefix))
         .map(prefix -> name.substring(prefix.length()));
   }
@@ -101,6 +100,7 @@ final class JarArchive extends Archive {
     if (entry == null) {
       return null;
     }
+    Prefetch.refuseUnready(name);
     try (InputStream in = file().getInputStream(entry)) {
       // The signers are known once the entry has been read to its end.
       return new ClassFile(in.readAllBytes(), entry.getCodeSigners(), false);
@@ -137,22 +137,12 @@ final class JarArchive extends Archive {
 
   @Nullable JarEntry entry(String name, boolean versioned) throws IOException {
     try {
-      return closed ? null : versioned ? versionedEntry(name) : file().getJarEntry(name);
+      return closed
+          ? null
+          : versioned ? Versions.entry(file(), releases, name) : file().getJarEntry(name);
     } catch (IllegalStateException closedMeanwhile) {
       return null;
     }
-  }
-
-  private @Nullable JarEntry versionedEntry(String name) throws IOException {
-    if (!releases.isEmpty() && !name.startsWith("META-INF/")) {
-      for (int release : releases) {
-        JarEntry versioned = file().getJarEntry(VERSIONS + release + "/" + name);
-        if (versioned != null && !versioned.isDirectory()) {
-          return versioned;
-        }
-      }
-    }
-    return file().getJarEntry(name);
   }
 
   @Override

@@ -1,6 +1,7 @@
 package dev.layersandbox.layers.loader;
 
 import dev.layersandbox.layers.jvm.Background;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -17,8 +18,18 @@ public final class Prefetch extends Background {
     super("sandbox prefetch");
   }
 
-  static boolean isCurrentThread() {
+  public static boolean isCurrentThread() {
     return Thread.currentThread() instanceof Prefetch;
+  }
+
+  /**
+   * Verifying a class can ask for others. One that no run needed, that may yet be written to a
+   * directory, or whose signature would start the JDK's security, must wait for the program.
+   */
+  static void refuseUnready(String entry) throws IOException {
+    if (isCurrentThread()) {
+      throw new IOException(entry + " is not to be loaded ahead");
+    }
   }
 
   /** Adds to the end of the queue, before the start. */

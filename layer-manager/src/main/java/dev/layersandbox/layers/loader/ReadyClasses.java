@@ -1,5 +1,6 @@
 package dev.layersandbox.layers.loader;
 
+import java.io.IOException;
 import java.nio.file.Path;
 import java.security.CodeSigner;
 import java.util.jar.Manifest;
@@ -14,7 +15,7 @@ public interface ReadyClasses {
   CodeSigner @Nullable [] signers(String entry);
 
   /** Has at least what describes and seals packages. */
-  @Nullable Manifest manifest();
+  @Nullable Manifest manifest() throws IOException;
 
   /** Whether the jar at this real path is still the one that the classes came from. */
   boolean isOf(Path jar);

@@ -32,6 +32,11 @@ public final class Plan {
     return fingerprints;
   }
 
+  /** Whether a lock had the digests of its artifacts checked. */
+  public boolean isLocked() {
+    return !layers.isEmpty() && layers.get(0).blueprint.lock != null;
+  }
+
   /** Throws if a file was touched since it was checked against a lock. For once all are open. */
   public void checkUnchanged() {
     if (fingerprints != null) {

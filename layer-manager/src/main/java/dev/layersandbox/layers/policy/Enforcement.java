@@ -8,43 +8,68 @@ import java.nio.file.Path;
 import java.nio.file.Paths;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** Switches the enforcement on, once and for the life of the JVM. Needs the agent. */
 public final class Enforcement {
   private static volatile boolean active;
   private static volatile boolean followsTasks;
 
+  private static boolean guardsSettings;
+  private static @Nullable List<Hook> prepared;
+
   private Enforcement() {}
+
+  /** Lets a launch begin on the hooks that {@link #start} will install first. */
+  public static synchronized void prepare(boolean guardSettings) {
+    if (!active && prepared == null) {
+      prepared = firstTable(guardSettings);
+      guardsSettings = guardSettings;
+      HookInstaller.prepare(prepared);
+    }
+  }
 
   /**
    * Installs the hooks that are missing.
    *
    * @param followTasks false if one layer has the JVM to itself: every pool's threads are then that
    *     layer's, and its tasks need no marks
+   * @param guardSettings false if that layer may change JVM-wide settings
    */
-  public static synchronized void start(boolean followTasks) {
-    List<Hook> table = new ArrayList<>();
+  public static synchronized void start(boolean followTasks, boolean guardSettings) {
     if (!active) {
+      prepare(guardSettings);
       warmUp();
-      table.addAll(FileHooks.table());
-      table.addAll(LogFileHooks.table());
-      table.addAll(NetworkHooks.table());
-      table.addAll(HttpClientHooks.table());
-      table.addAll(ProcessHooks.table());
-      table.addAll(EnvironmentHooks.table());
-      table.addAll(PropertyHooks.table());
-      table.addAll(SettingsHooks.table());
-      table.addAll(PowerHooks.table());
-      table.addAll(Threads.table());
+      HookInstaller.install(Objects.requireNonNull(prepared));
+      active = true;
+    }
+    if (guardSettings && !guardsSettings) {
+      HookInstaller.install(SettingsHooks.table());
+      guardsSettings = true;
     }
     if (followTasks && !followsTasks) {
-      table.addAll(TaskHooks.table());
+      HookInstaller.install(TaskHooks.table());
+      followsTasks = true;
     }
-    if (!table.isEmpty()) {
-      HookInstaller.install(table);
-      active = true;
-      followsTasks |= followTasks;
+  }
+
+  private static List<Hook> firstTable(boolean guardSettings) {
+    List<Hook> table = new ArrayList<>();
+    table.addAll(FileHooks.table());
+    table.addAll(LogFileHooks.table());
+    table.addAll(NetworkHooks.table());
+    table.addAll(HttpClientHooks.table());
+    table.addAll(ProcessHooks.table());
+    table.addAll(EnvironmentHooks.table());
+    table.addAll(PropertyHooks.table());
+    table.addAll(PowerHooks.table());
+    table.addAll(Threads.table());
+    table.addAll(SettingsHooks.ofPreferences());
+    if (guardSettings) {
+      table.addAll(SettingsHooks.table());
     }
+    return table;
   }
 
   /**

@@ -30,8 +30,8 @@ final class HttpClientHooks {
   static final String INTERNALS = "jdk.internal.net.http";
   private static final WeakIdentityMap<Context> SENDERS = new WeakIdentityMap<>();
 
-  private final MethodHandle uri = Internals.method(INTERNALS + ".HttpRequestImpl", "uri");
-  private final MethodHandle proxy = Internals.method(INTERNALS + ".HttpRequestImpl", "proxy");
+  /** Found at the first request, which spares other programs the client's classes. */
+  private volatile List<MethodHandle> uriAndProxy = List.of();
 
   private HttpClientHooks() {}
 
@@ -70,12 +70,18 @@ final class HttpClientHooks {
   }
 
   private void check(Object request, Context sender) {
-    URI target = (URI) Objects.requireNonNull(Internals.invoke(uri, request));
+    if (uriAndProxy.isEmpty()) {
+      String type = INTERNALS + ".HttpRequestImpl";
+      uriAndProxy =
+          Callers.unchecked(
+              () -> List.of(Internals.method(type, "uri"), Internals.method(type, "proxy")));
+    }
+    URI target = (URI) Objects.requireNonNull(Internals.invoke(uriAndProxy.get(0), request));
     if (target.getScheme().equals("socket")) {
       // The client's own CONNECT to a proxy, for a request that has been judged.
       return;
     }
-    InetSocketAddress hop = (InetSocketAddress) Internals.invoke(proxy, request);
+    InetSocketAddress hop = (InetSocketAddress) Internals.invoke(uriAndProxy.get(1), request);
     int port =
         target.getPort() >= 0
             ? target.getPort()

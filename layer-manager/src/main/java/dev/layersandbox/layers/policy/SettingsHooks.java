@@ -86,13 +86,18 @@ final class SettingsHooks {
             "setConfiguration",
             "the login configuration"),
 
-        // Logging, JDBC and preferences.
+        // Logging and JDBC.
         setting(
             "java.util.logging.LogManager",
             "reset readConfiguration updateConfiguration",
             "the logging configuration"),
         setting("java.sql.DriverManager", "setLogWriter setLogStream", "the JDBC log"),
-        on("java.sql.DriverManager", "deregisterDriver").before(c -> deregister(c.optional(0))),
+        on("java.sql.DriverManager", "deregisterDriver").before(c -> deregister(c.optional(0))));
+  }
+
+  /** These also write files, which even a layer with {@code jvm} needs a grant for. */
+  static List<Hook> ofPreferences() {
+    return List.of(
         on("java.util.prefs.Preferences", "userRoot")
             .before(c -> preferences("user", "user.home", ".java/.userPrefs")),
         on("java.util.prefs.Preferences", "systemRoot")

@@ -32,7 +32,7 @@ final class Confinement {
     for (LayerPlan layer : plan.layers) {
       LayerDefinition definition = layer.definition;
       boolean limited = !definition.policy.isUnlimited();
-      if (limited || (!definition.properties.isEmpty() && !alone)) {
+      if (isNeeded(definition, alone)) {
         needed = true;
         if (!JvmAccess.hasAgent()) {
           plan.problems
@@ -48,6 +48,14 @@ final class Confinement {
       }
     }
     return needed;
+  }
+
+  static boolean isNeeded(LayerDefinition layer, boolean alone) {
+    return !layer.policy.isUnlimited() || (!layer.properties.isEmpty() && !alone);
+  }
+
+  static boolean guardsSettings(LayerDefinition layer, boolean alone) {
+    return !alone || !layer.policy.has(Right.JVM);
   }
 
   /**

@@ -55,6 +55,16 @@ public final class Starter implements AutoCloseable {
     this.replaceable = replaceable;
   }
 
+  /** Lets the work on the hooks begin while layers that have the JVM to themselves are planned. */
+  public static void expect(List<LayerDefinition> layers) {
+    boolean alone = layers.size() == 1;
+    for (LayerDefinition layer : layers) {
+      if (Confinement.isNeeded(layer, alone)) {
+        Enforcement.prepare(Confinement.guardsSettings(layer, alone));
+      }
+    }
+  }
+
   /** Starts every layer of a plan, or none. {@code around} has the running layers that it names. */
   public List<RunningLayer> start(Plan plan, Map<String, RunningLayer> around) {
     boolean alone = !replaceable && plan.layers.size() == 1;
@@ -68,7 +78,8 @@ public final class Starter implements AutoCloseable {
         protections,
         () -> {
           if (confined) {
-            Enforcement.start(!alone);
+            Enforcement.start(
+                !alone, Confinement.guardsSettings(plan.layers.get(0).definition, alone));
           }
           if (!alone) {
             Coexistence.start();
@@ -86,7 +97,9 @@ public final class Starter implements AutoCloseable {
     boolean complete = false;
     try {
       plan.problems.throwIfAny();
-      installHooks.run();
+      if (replaceable) {
+        installHooks.run();
+      }
       Sides sides = new Sides(around.values());
       for (LayerPlan layer : plan.layers) {
         RunningLayer running = start(layer, known, sides, protections.get(layer));
@@ -96,6 +109,10 @@ public final class Starter implements AutoCloseable {
       }
       plan.checkUnchanged();
       plan.links.forEach(sides::link);
+      if (!replaceable) {
+        // As late as can be, since another thread has been at it meanwhile.
+        installHooks.run();
+      }
       complete = true;
       return started;
     } finally {

@@ -1,6 +1,9 @@
 package dev.layersandbox.layers.tooling;
 
+import dev.layersandbox.layers.cache.LaunchCache;
+import dev.layersandbox.layers.jvm.Jdk;
 import dev.layersandbox.layers.jvm.JvmAccess;
+import dev.layersandbox.layers.loader.LoadedSide;
 import dev.layersandbox.layers.plan.Host;
 import dev.layersandbox.layers.plan.LayerPlan;
 import dev.layersandbox.layers.plan.Plan;
@@ -13,12 +16,15 @@ import dev.layersandbox.layers.runtime.Starter;
 import dev.layersandbox.layers.spec.Problem;
 import dev.layersandbox.repository.Repository;
 import java.lang.invoke.MethodHandle;
+import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** A planned run. Planning changes nothing in the JVM, so the caller may still choose another. */
@@ -27,6 +33,7 @@ public final class Launch {
   private final RunRequest request;
   private final RunReport report;
   private final Consumer<String> messages;
+  private final LaunchCache cache;
   private final Plan plan;
   private final String mainLayer;
   private final Map<String, String> properties;
@@ -34,13 +41,26 @@ public final class Launch {
   private boolean finished;
 
   /** {@code defaults} are searched after the repositories that the request names. */
-  public Launch(RunRequest request, List<Repository> defaults, Consumer<String> messages) {
+  public Launch(
+      Supplier<RunRequest> asked,
+      List<Repository> defaults,
+      RunCache chosen,
+      Consumer<String> messages) {
     requireAgent();
+    cache = new LaunchCache(chosen.claim);
+    RunRequest request = asked.get();
+    if (chosen.claim != null) {
+      request.input(chosen.claim.cache());
+    }
     this.request = request;
     this.messages = messages;
     report = new RunReport(messages, request.learnedFile == null ? null : new Observations());
     request.requireMain();
-    plan = request.plan(defaults, host);
+    // Such a JVM leaves the run to a second one.
+    if (!Jdk.permitsIllegalAccess()) {
+      Starter.expect(request.definitions());
+    }
+    plan = cache.plan(() -> request.plan(defaults, host));
     mainLayer = request.layer.name;
     properties = request.layer.build().properties;
     refuseLauncherProperties(properties);
@@ -72,6 +92,11 @@ public final class Launch {
             .exception();
       }
     }
+  }
+
+  /** Names a file that decides the run, and that layers may therefore not change. */
+  public void input(Path file) {
+    request.input(file);
   }
 
   /** Returns options that the JVM must be started with, and that this one lacks. */
@@ -111,7 +136,13 @@ public final class Launch {
             ? null
             : new LearnedConfiguration(
                 Objects.requireNonNull(request.learnedFile), plan, request, observations);
-    layers = new Starter(host, report, request.inputs, false).start(plan, Map.of());
+    layers = new Starter(host, report, request.inputs, false, cache).start(plan, Map.of());
+    Map<String, LoadedSide> sides = new HashMap<>();
+    for (RunningLayer each : layers) {
+      sides.put(each.plan.app.name, each.app());
+      sides.put(each.plan.platform.name, each.platform());
+    }
+    cache.layersStarted(sides);
     plan.problems.warnings().forEach(messages);
     RunningLayer layer = mainLayer();
     MethodHandle main = MainMethod.find(layer);

@@ -49,7 +49,7 @@ final class ServedLayers {
 
   /** Deploys the configured layers, unless anything in the request cannot work. */
   void start(ServeRequest request) {
-    Enforcement.start(true);
+    Enforcement.start(true, true);
     List<Blueprint> all = request.withStandIns();
     deployment.rehearse(all);
     all.forEach(layer -> layer.definition.parents.forEach(parent -> parents.add(parent.text)));

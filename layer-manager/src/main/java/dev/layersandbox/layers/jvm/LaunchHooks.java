@@ -1,0 +1,149 @@
+package dev.layersandbox.layers.jvm;
+
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.zip.CRC32;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Installs hooks in the launcher's own JVM, before any layer's code runs: on a second thread while
+ * the first one plans, and from the patches of an earlier launch if there are any. For one thread.
+ */
+public final class LaunchHooks {
+  private final List<Patches> known;
+  private final List<Patches> installed = new ArrayList<>();
+  private final Map<String, byte[]> changedClasses = new HashMap<>();
+  private @Nullable Installation pending;
+  private boolean complete = true;
+
+  /**
+   * Takes over {@link HookInstaller} on this thread until {@link #finish}. The first of the known
+   * patches go in at once, on the guess that they will be wanted; unconnected, they do nothing.
+   */
+  public LaunchHooks(List<Patches> known) {
+    this.known = known;
+    HookInstaller.LAUNCH.set(this);
+    if (!known.isEmpty()) {
+      begin(known.get(0).signature, List.of(), false);
+    }
+  }
+
+  void prepare(List<Hook> hooks, boolean connected) {
+    String signature = signatureOf(hooks);
+    if (pending != null && !pending.signature.equals(signature)) {
+      Throwable unused = pending.outcome();
+      pending = null;
+    }
+    if (pending == null) {
+      begin(signature, hooks, connected);
+    }
+  }
+
+  private void begin(String signature, List<Hook> hooks, boolean connected) {
+    Installation installation = new Installation(signature, hooks, changedClasses, connected);
+    for (Patches patches : known) {
+      if (patches.signature.equals(signature)) {
+        installation.patches = patches;
+      }
+    }
+    complete &= installation.patches != null;
+    installation.start();
+    pending = installation;
+  }
+
+  /** Returns what failed. */
+  Set<String> install(List<Hook> hooks) {
+    prepare(hooks, true);
+    Installation installation = Objects.requireNonNull(pending);
+    pending = null;
+    Throwable failure = installation.outcome();
+    if (failure != null || installation.bridge == null) {
+      return failure != null ? Set.of(failure.toString()) : installation.failures;
+    }
+    installation.bridge.connect(hooks);
+    Patches patches = Objects.requireNonNull(installation.patches);
+    installed.add(patches);
+    for (Map.Entry<String, Patches.Patch> patch : patches.classes.entrySet()) {
+      changedClasses.put(patch.getKey(), patch.getValue().bytes);
+    }
+    return Set.of();
+  }
+
+  /** A table's patches also hold the hooks of those before it, and call those tables' bridges. */
+  private String signatureOf(List<Hook> hooks) {
+    StringBuilder rows = new StringBuilder();
+    for (Hook hook : hooks) {
+      for (String name : hook.classNames) {
+        rows.append(name);
+      }
+      for (String method : hook.methods) {
+        rows.append(method);
+      }
+    }
+    CRC32 sum = new CRC32();
+    sum.update(rows.toString().getBytes(StandardCharsets.UTF_8));
+    String before = installed.isEmpty() ? "" : installed.get(installed.size() - 1).bridgeName;
+    return before + " " + hooks.size() + " " + sum.getValue();
+  }
+
+  /** Returns the patches that are in use. Later hooks are installed as in any host. */
+  public List<Patches> finish() {
+    HookInstaller.LAUNCH.remove();
+    if (pending != null) {
+      Throwable unused = pending.outcome();
+      complete = false;
+    }
+    return Collections.unmodifiableList(installed);
+  }
+
+  /** Whether the known patches were just those that were needed. Ask after {@link #finish}. */
+  public boolean wereKnown() {
+    return complete;
+  }
+
+  private static final class Installation extends Background {
+    final String signature;
+    private final List<Hook> hooks;
+    private final boolean connected;
+    private final Map<String, byte[]> changedClasses;
+    @Nullable Patches patches;
+    @Nullable Bridge bridge;
+    Set<String> failures = Set.of();
+
+    Installation(
+        String signature, List<Hook> hooks, Map<String, byte[]> changedClasses, boolean connected) {
+      super("sandbox hooks");
+      this.signature = signature;
+      this.hooks = hooks;
+      this.connected = connected;
+      this.changedClasses = changedClasses;
+    }
+
+    @Override
+    protected void work() throws Throwable {
+      if (patches == null) {
+        HookPatcher patcher = new HookPatcher(hooks);
+        patches = patcher.patchAll(signature, changedClasses);
+        failures = patcher.failures;
+      }
+      if (failures.isEmpty()) {
+        bridge =
+            new Bridge(
+                patches.bridgeName,
+                patches.bridgeClass,
+                patches.hookCount,
+                patches.classes.keySet());
+        if (connected) {
+          bridge.connect(hooks);
+        }
+        Redefinition.apply(patches);
+      }
+    }
+  }
+}
