@@ -1,5 +1,6 @@
 package dev.layersandbox.benchmarks;
 
+import dev.layersandbox.benchmarks.checks.ChecksBenchmark;
 import dev.layersandbox.benchmarks.compare.CompareBenchmark;
 import dev.layersandbox.benchmarks.deploy.DeployBenchmark;
 import dev.layersandbox.benchmarks.launch.LaunchBenchmark;
@@ -20,7 +21,9 @@ public final class Main {
           new Command("launch", "[--help | OPTIONS]", "( .+)?", LaunchBenchmark::run),
           new Command("steady", "[--help | OPTIONS]", "( .+)?", SteadyBenchmark::run),
           new Command(
-              "deploy", DeployBenchmark.USAGE, DeployBenchmark.SYNTAX, DeployBenchmark::run));
+              "deploy", DeployBenchmark.USAGE, DeployBenchmark.SYNTAX, DeployBenchmark::run),
+          new Command(
+              "checks", ChecksBenchmark.USAGE, ChecksBenchmark.SYNTAX, ChecksBenchmark::run));
 
   private static final List<Command> OTHERS =
       List.of(
