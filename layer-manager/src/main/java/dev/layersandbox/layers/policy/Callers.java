@@ -1,36 +1,23 @@
 package dev.layersandbox.layers.policy;
 
-import java.lang.StackWalker.Option;
+import dev.layersandbox.layers.policy.CallerSearch.Question;
 import java.lang.StackWalker.StackFrame;
 import java.util.ArrayList;
-import java.util.EnumSet;
-import java.util.Iterator;
 import java.util.List;
-import java.util.Set;
+import java.util.Objects;
 import java.util.concurrent.Callable;
-import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds who is asking. It collects the layers on the stack down to the first boundary, and adds the
- * rights that the boundary carries. A boundary is a static initialiser, the start of a task, a call
- * of {@code Rights.own}, or the bottom of the stack, which carries the thread's owner.
+ * Finds who is asking: the layers on the stack down to the first boundary, and the rights that the
+ * boundary carries. A boundary is a static initialiser, the start of a task, a call of {@code
+ * Rights.own}, or the bottom of the stack, which carries the thread's owner.
  */
 final class Callers {
-  // Hidden frames count: a method reference has no other frame of its maker.
-  private static final StackWalker WALKER =
-      StackWalker.getInstance(EnumSet.of(Option.RETAIN_CLASS_REFERENCE, Option.SHOW_HIDDEN_FRAMES));
-
   private static final ThreadLocal<State> STATE = ThreadLocal.withInitial(State::new);
 
-  /** JDK methods that, like a static initialiser, set up shared state from the host's settings. */
-  private static final Set<String> JDK_SET_UP =
-      Set.of(
-          "ensureLogManagerInitialized",
-          "initializeGlobalHandlers",
-          "loadLoggerHandlers",
-          "rotate");
+  private static volatile @Nullable StackClasses stackClasses;
 
   private Callers() {}
 
@@ -42,6 +29,18 @@ final class Callers {
     boolean runsHookedWorkerLoop;
     @Nullable Runnable fetchedTask;
     boolean beganUnknownTask;
+
+    // Guesses from the thread's last check. They order the work and never decide anything.
+    int framesExpected = Walk.SHORT;
+    boolean wasUnlimited;
+  }
+
+  /**
+   * Makes long walks cheap. That takes some milliseconds, and a JVM with one layer does without:
+   * its walks end at the layer's first frame.
+   */
+  static void prepareForManyLayers() {
+    stackClasses = StackClasses.find();
   }
 
   static State state() {
@@ -66,22 +65,10 @@ final class Callers {
     return STATE.get().unchecked;
   }
 
-  /** A boundary: the task has these rights, and those of its own frames, whoever calls it. */
-  static <T> T runAs(Context context, Callable<T> task) throws Exception {
-    State state = STATE.get();
-    Context before = state.scope;
-    state.scope = context;
-    try {
-      return task.call();
-    } finally {
-      state.scope = before;
-    }
-  }
-
-  /** Like {@link #runAs}, for code that may not declare what the task throws. */
+  /** Like {@link Boundary#runAs}, for code that may not declare what the task throws. */
   static <T> T runAsUndeclared(Context context, Callable<T> task) {
     try {
-      return runAs(context, task);
+      return Boundary.runAs(context, task);
     } catch (Exception e) {
       throw Callers.<RuntimeException>undeclared(e);
     }
@@ -98,13 +85,13 @@ final class Callers {
   /** Adds a layer to the present callers. */
   static <T> T within(Context layer, Callable<T> task) throws Exception {
     return Enforcement.isActive() && layer.isLimited()
-        ? runAs(layer.and(context()), task)
+        ? Boundary.runAs(layer.and(context()), task)
         : task.call();
   }
 
   /** Returns the rights in force. */
   static Context context() {
-    return walk(frames -> collect(frames, false, false));
+    return ask(Question.CONTEXT);
   }
 
   /**
@@ -112,65 +99,14 @@ final class Callers {
    * shed a layer that may change JVM-wide settings, since it could have chosen the resource.
    */
   static Context contextForResource() {
-    return walk(frames -> collect(frames, true, false));
+    return ask(Question.RESOURCE);
   }
 
   /**
    * Returns the innermost layer or host code; or, under the JDK's code alone, the rights in force.
    */
   static Context innermost() {
-    return walk(frames -> collect(frames, false, true));
-  }
-
-  private static Context collect(
-      Iterator<StackFrame> frames, boolean forResource, boolean innermostOnly) {
-    Context found = Context.HOST;
-    while (frames.hasNext()) {
-      StackFrame frame = frames.next();
-      Class<?> type = frame.getDeclaringClass();
-      String method = frame.getMethodName();
-      if (type == Callers.class && method.equals("runAs")) {
-        return found.and(STATE.get().scope);
-      }
-      if (!Frames.isJdk(type)) {
-        found = found.and(Frames.contextOf(type));
-        if (method.equals("<clinit>") || (innermostOnly && !Frames.isOwn(type))) {
-          return found;
-        }
-      } else if (method.equals("<clinit>")
-          || (JDK_SET_UP.contains(method) && type.getPackageName().equals("java.util.logging"))) {
-        return forResource ? found.and(thoseWhoMayChangeJvm(collect(frames, true, false))) : found;
-      } else if (type.getName().equals("java.lang.Shutdown")) {
-        return found;
-      } else if (type.getName().equals("java.lang.VirtualThread")
-          && !forResource
-          && found.isHost()
-          && isScheduling(method)) {
-        return found;
-      } else if (method.equals("run") && type.getName().equals(TaskHooks.WORKER)) {
-        // Not runWorker: JDK 11 misnames a method that was running when its hooks came.
-        Context task = STATE.get().workerTask;
-        if (task != null) {
-          return found.and(task);
-        }
-      }
-    }
-    Context owner = Threads.OWNERS.get(Thread.currentThread());
-    return owner == null ? found : found.and(owner);
-  }
-
-  /** The tasks that put a virtual thread on a carrier are the JDK's, whoever woke the thread. */
-  private static boolean isScheduling(String method) {
-    return method.contains("ubmitRunContinuation") || method.startsWith("schedule");
-  }
-
-  private static Context thoseWhoMayChangeJvm(Context context) {
-    for (Domain domain : context.domains) {
-      if (domain.mayChangeJvm() && domain.isLimited()) {
-        return context;
-      }
-    }
-    return Context.HOST;
+    return ask(Question.INNERMOST);
   }
 
   /**
@@ -178,46 +114,37 @@ final class Callers {
    * itself it reads as the host, since it keeps the value for everyone.
    */
   static Context reader() {
-    if (isUnchecked()) {
-      return Context.HOST;
-    }
-    Class<?> direct = direct();
-    return direct != null && Frames.readsForItself(direct) ? Context.HOST : context();
+    return isUnchecked() ? Context.HOST : ask(Question.READER);
   }
 
-  /** Returns the class that chose to call the hooked method, or null if there is none. */
-  private static @Nullable Class<?> direct() {
-    return walk(
-        frames -> {
-          boolean pastHook = false;
-          while (frames.hasNext()) {
-            StackFrame frame = frames.next();
-            Class<?> type = frame.getDeclaringClass();
-            boolean isHooked = !pastHook && !Frames.isOwn(type);
-            pastHook |= isHooked;
-            if (type == Callers.class && frame.getMethodName().equals("runAs")) {
-              return null;
-            }
-            if (!isHooked && !Frames.isOwn(type) && !Frames.isGoBetween(type)) {
-              return type;
-            }
-          }
-          return null;
-        });
+  private static Context ask(Question question) {
+    StackClasses classes = stackClasses;
+    Context context = classes == null ? null : CallerSearch.answer(question, classes);
+    return context != null ? context : Objects.requireNonNull(CallerSearch.answer(question, null));
+  }
+
+  /** Returns the class that called into the sandbox, or null if a boundary comes first. */
+  static @Nullable Class<?> direct() {
+    @Nullable Class<?>[] found = new Class<?>[1];
+    new Walk() {
+      @Override
+      boolean visit(Class<?> type, @Nullable StackFrame frame) {
+        found[0] = Frames.isOwn(type) ? null : type;
+        return found[0] == null && type != Boundary.class;
+      }
+    }.run(stackClasses, Walk.SHORT);
+    return found[0];
   }
 
   /** Returns the stack without the enforcement's own frames. */
   static List<StackFrame> frames() {
-    return walk(
-        frames -> {
-          List<StackFrame> list = new ArrayList<>();
-          frames.forEachRemaining(list::add);
-          list.removeIf(frame -> Frames.isOwn(frame.getDeclaringClass()));
-          return list;
-        });
-  }
-
-  static <T extends @Nullable Object> T walk(Function<Iterator<StackFrame>, T> visitor) {
-    return unchecked(() -> WALKER.walk(stream -> visitor.apply(stream.iterator())));
+    List<StackFrame> frames = new ArrayList<>();
+    new Walk() {
+      @Override
+      boolean visit(Class<?> type, @Nullable StackFrame frame) {
+        return Frames.isOwn(type) || frames.add(Objects.requireNonNull(frame));
+      }
+    }.run(null, 0);
+    return frames;
   }
 }

@@ -32,7 +32,7 @@ final class Context {
     if (isHost() || outer == this) {
       return outer;
     }
-    if (domains.containsAll(outer.domains)) {
+    if (outer.isHost() || domains.containsAll(outer.domains)) {
       return this;
     }
     List<Domain> both = new ArrayList<>(domains);

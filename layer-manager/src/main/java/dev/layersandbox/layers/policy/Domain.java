@@ -32,7 +32,8 @@ public final class Domain {
   private final Rules denied;
   private final Set<Domain> ancestors = new HashSet<>();
   private final Set<Path> artifacts = new HashSet<>();
-  private final List<Path> artifactLandmarks = new ArrayList<>();
+  private final PathSet artifactTrees;
+  private final PathSet artifactLandmarks;
   private final Context creator = Enforcement.isActive() ? Callers.context() : Context.HOST;
 
   public Domain(
@@ -59,9 +60,12 @@ public final class Domain {
         Guard.require(Right.UNSAFE, "deploy a child of", "layer \"" + ancestor.name + "\"");
       }
     }
+    List<Path> landmarks = new ArrayList<>();
     for (Path artifact : artifacts) {
-      this.artifacts.add(RealPaths.follow(artifact, artifactLandmarks));
+      this.artifacts.add(RealPaths.follow(artifact, landmarks));
     }
+    this.artifactTrees = new PathSet(this.artifacts);
+    this.artifactLandmarks = new PathSet(landmarks);
     Guard.register(this);
   }
 
@@ -100,7 +104,7 @@ public final class Domain {
    * unrelated layer can get at the loader through a thread's context class loader.
    */
   public void checkReadFrom(Path jar) {
-    if (!Enforcement.followsTasks()) {
+    if (!Enforcement.followsTasks() || Guard.everyoneIsRelatedTo(this)) {
       return;
     }
     Context readers = Callers.context();
@@ -150,6 +154,20 @@ public final class Domain {
 
   boolean grants(Request request) {
     return grants.all || (request.isGrantedBy(allowed) && request.obstacle(allowed).isEmpty());
+  }
+
+  /**
+   * Whether this layer and its creators grant the request. Looks nothing up, and learns nothing.
+   */
+  boolean surelyAllows(Request request) {
+    for (Domain limit : creator.domains) {
+      if (!limit.surelyAllows(request)) {
+        return false;
+      }
+    }
+    return (grants.all
+            || (request.isSurelyGrantedBy(allowed) && request.obstacle(allowed).isEmpty()))
+        && !request.mayBeDeniedBy(denied);
   }
 
   boolean denies(Request request) {
@@ -208,11 +226,7 @@ public final class Domain {
   }
 
   private boolean isArtifact(Path real, boolean orAncestorOfOne) {
-    for (@Nullable Path path = real; path != null; path = path.getParent()) {
-      if (artifacts.contains(path)) {
-        return true;
-      }
-    }
-    return orAncestorOfOne && RealPaths.leadsTo(real, artifactLandmarks);
+    return artifactTrees.covers(real)
+        || (orAncestorOfOne && artifactLandmarks.isReachedThrough(real));
   }
 }

@@ -49,6 +49,7 @@ public final class Enforcement {
       guardsSettings = true;
     }
     if (followTasks && !followsTasks) {
+      Callers.prepareForManyLayers();
       HookInstaller.install(TaskHooks.table());
       followsTasks = true;
     }

@@ -34,7 +34,9 @@ final class EnvironmentHooks {
   }
 
   private static void one(Call call) {
-    if (call.result() != null && !isShown(Callers.reader(), call.argument(0))) {
+    if (call.result() != null
+        && !Guard.everyoneMay(request(call.argument(0)))
+        && !isShown(Callers.reader(), call.argument(0))) {
       call.replaceResult(null);
     }
   }

@@ -45,8 +45,8 @@ final class FileChecks {
    * A path of another provider is refused by the JDK itself, and calling it could run guest code.
    */
   static void path(Use use, Path path, boolean followLink) {
-    if (path.getClass() == PATH_CLASS && !Callers.isUnchecked()) {
-      Guard.check(new FileRequest(use, path, followLink));
+    if (path.getClass() == PATH_CLASS) {
+      Guard.check(use, path, followLink);
     }
   }
 

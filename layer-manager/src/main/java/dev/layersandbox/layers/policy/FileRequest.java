@@ -36,8 +36,9 @@ final class FileRequest extends Request {
     }
   }
 
-  private static final List<Path> WELL_KNOWN =
-      List.of(RealPaths.PROCESS_DIRECTORY, TempDirectory.PARENT);
+  private static final PathSet WELL_KNOWN =
+      new PathSet(List.of(RealPaths.PROCESS_DIRECTORY, TempDirectory.PARENT));
+  private static final PathSet JDK = new PathSet(JdkFiles.TREES);
   private static final Map<String, Set<Use>> STREAMS =
       Map.of(
           "/dev/null",
@@ -77,10 +78,10 @@ final class FileRequest extends Request {
     }
     if (use == Use.MAKE_DIRECTORY) {
       // Making one that exists only reports that it does.
-      return RealPaths.leadsTo(
-          real, RealPaths.isDirectory(real) ? rules.landmarks : rules.paths(Right.WRITE));
+      return (RealPaths.isDirectory(real) ? rules.landmarks : rules.paths(Right.WRITE))
+          .isReachedThrough(real);
     }
-    return use == Use.LOOK && RealPaths.leadsTo(real, rules.landmarks);
+    return use == Use.LOOK && rules.landmarks.isReachedThrough(real);
   }
 
   @Override
@@ -95,12 +96,7 @@ final class FileRequest extends Request {
   }
 
   private boolean isOnTheWayTo(Rules rules, boolean orAtTheEnd) {
-    for (Path landmark : rules.landmarks) {
-      if (landmark.startsWith(real) && (orAtTheEnd || RealPaths.isLink(real))) {
-        return true;
-      }
-    }
-    return false;
+    return rules.landmarks.isReachedThrough(real) && (orAtTheEnd || RealPaths.isLink(real));
   }
 
   @Override
@@ -110,7 +106,7 @@ final class FileRequest extends Request {
     }
     boolean onlyLooks =
         use == Use.LOOK || (use == Use.MAKE_DIRECTORY && RealPaths.isDirectory(real));
-    if ((right == Right.READ && isInJdk()) || (onlyLooks && RealPaths.leadsTo(real, WELL_KNOWN))) {
+    if ((right == Right.READ && isInJdk()) || (onlyLooks && WELL_KNOWN.isReachedThrough(real))) {
       return true;
     }
     for (Domain domain : context.domains) {
@@ -124,8 +120,8 @@ final class FileRequest extends Request {
   }
 
   private boolean isInJdk() {
-    return (RealPaths.isInside(real, JdkFiles.TREES) && !resource.endsWith("jmxremote.password"))
-        || (use == Use.LOOK && RealPaths.leadsTo(real, JdkFiles.TREES));
+    return (JDK.covers(real) && !resource.endsWith("jmxremote.password"))
+        || (use == Use.LOOK && JDK.isReachedThrough(real));
   }
 
   @Override
@@ -152,13 +148,8 @@ final class FileRequest extends Request {
   }
 
   /** A directory at the very end of a grant is what was granted; only links in it could mislead. */
-  private boolean redirects(List<Path> landmarks) {
-    for (Path landmark : landmarks) {
-      if (landmark.startsWith(real)
-          && (use == Use.PLANT || (use == Use.PLANT_DIRECTORY && !landmark.equals(real)))) {
-        return true;
-      }
-    }
-    return false;
+  private boolean redirects(PathSet landmarks) {
+    return (use == Use.PLANT || use == Use.PLANT_DIRECTORY)
+        && landmarks.hasInside(real, use == Use.PLANT);
   }
 }

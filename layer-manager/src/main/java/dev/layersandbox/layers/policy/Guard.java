@@ -5,6 +5,7 @@ import dev.layersandbox.layers.spec.Problem;
 import dev.layersandbox.layers.spec.Right;
 import java.lang.StackWalker.StackFrame;
 import java.lang.ref.WeakReference;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -59,12 +60,44 @@ final class Guard {
     }
   }
 
+  /**
+   * Judges a file operation. The host's paths need not be resolved, nor a granted one's callers.
+   */
+  static void check(FileRequest.Use use, Path path, boolean followLink) {
+    Callers.State state = Callers.state();
+    if (state.unchecked || !Enforcement.isActive()) {
+      return;
+    }
+    Request request = null;
+    if (few != null && !state.wasUnlimited) {
+      request = new FileRequest(use, path, followLink);
+      if (everyoneMay(request)) {
+        return;
+      }
+    }
+    Context context = Callers.contextForResource();
+    state.wasUnlimited = !context.isLimited();
+    if (context.isLimited()) {
+      request = request == null ? new FileRequest(use, path, followLink) : request;
+      Domain refuser = refuser(request, context);
+      if (refuser != null) {
+        throw deny(refuser, request);
+      }
+    }
+  }
+
   static @Nullable Domain refuser(Request request) {
     if (!Enforcement.isActive() || Callers.isUnchecked() || everyoneMay(request)) {
       return null;
     }
-    Context context =
-        request.right.compareTo(Right.EXEC) <= 0 ? Callers.contextForResource() : Callers.context();
+    return refuser(
+        request,
+        request.right.compareTo(Right.EXEC) <= 0
+            ? Callers.contextForResource()
+            : Callers.context());
+  }
+
+  private static @Nullable Domain refuser(Request request, Context context) {
     if (!context.isLimited()) {
       return null;
     }
@@ -80,7 +113,10 @@ final class Guard {
    * Asks without a denial or a note being made of it, for operations that have a quiet fallback.
    */
   static boolean permits(Request request) {
-    return Callers.isUnchecked() || isLearning(Callers.context()) || refuser(request) == null;
+    return Callers.isUnchecked()
+        || everyoneMay(request)
+        || isLearning(Callers.context())
+        || refuser(request) == null;
   }
 
   static boolean isLearning(Context context) {
@@ -92,15 +128,32 @@ final class Guard {
     return false;
   }
 
-  private static boolean everyoneMay(Request request) {
+  /** If so, it does not matter who is calling. False means nothing. */
+  static boolean everyoneMay(Request request) {
     List<WeakReference<Domain>> all = few;
-    if (all == null || request instanceof NetworkRequest) {
-      // Matching a name may look it up, which only the caller's own grants should cause.
+    if (all == null) {
       return false;
     }
     for (WeakReference<Domain> reference : all) {
       Domain domain = reference.get();
-      if (domain != null && (!domain.grants(request) || domain.denies(request))) {
+      if (domain != null
+          && !domain.surelyAllows(request)
+          && !request.isAlwaysAllowed(domain.alone)) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /** If so, it does not matter who is calling. False means nothing. */
+  static boolean everyoneIsRelatedTo(Domain layer) {
+    List<WeakReference<Domain>> all = few;
+    if (all == null) {
+      return false;
+    }
+    for (WeakReference<Domain> reference : all) {
+      Domain domain = reference.get();
+      if (domain != null && !domain.isRelatedTo(layer)) {
         return false;
       }
     }

@@ -37,15 +37,18 @@ final class HostNames {
   /** Answers are kept because a name may move on while a program still uses its old address. */
   static synchronized void remember(String name, InetAddress[] addresses) {
     for (InetAddress address : addresses) {
-      Set<String> names = NAMES.computeIfAbsent(address, unseen -> new HashSet<>());
-      if (names.size() < MOST_NAMES_EACH) {
-        names.add(normalize(name));
+      Set<String> names = of(address);
+      if (names.size() < MOST_NAMES_EACH && !names.contains(normalize(name))) {
+        Set<String> more = new HashSet<>(names);
+        more.add(normalize(name));
+        NAMES.put(address, more);
       }
     }
   }
 
+  /** The set never changes. */
   static synchronized Set<String> of(InetAddress address) {
-    return new HashSet<>(NAMES.getOrDefault(address, Set.of()));
+    return NAMES.getOrDefault(address, Set.of());
   }
 
   /** Looks a name up with the host's rights. Returns nothing for an unknown one. */

@@ -22,7 +22,7 @@ final class Housekeeping {
   private static final String HOME = System.getProperty("user.home");
   private static final String LOADERS = "dev.layersandbox.layers.loader.";
 
-  private static final List<Path> FONTS =
+  private static final PathSet FONTS =
       paths(
           "/usr/share/fonts",
           "/usr/local/share/fonts",
@@ -43,10 +43,10 @@ final class Housekeeping {
           HOME + "/.local/share/fonts");
   private static final List<String> FONT_SUFFIXES =
       List.of(".ttf", ".ttc", ".otf", ".otc", ".pfa", ".pfb");
-  private static final List<Path> RANDOM = paths("/dev/random", "/dev/urandom");
+  private static final PathSet RANDOM = paths("/dev/random", "/dev/urandom");
 
   /** By the start of the frame's class name. */
-  private static final Map<String, List<Path>> READS =
+  private static final Map<String, PathSet> READS =
       Map.of(
           "jdk.internal.platform.", paths("/proc", "/sys"),
           "sun.net.dns.", paths("/etc/resolv.conf"),
@@ -61,7 +61,7 @@ final class Housekeeping {
           "sun.font.", FONTS,
           "sun.awt.", FONTS);
 
-  private static final Map<String, List<Path>> READS_AND_WRITES =
+  private static final Map<String, PathSet> READS_AND_WRITES =
       Map.of(
           "sun.security.provider.NativePRNG", RANDOM,
           "sun.security.provider.SeedGenerator", RANDOM,
@@ -80,7 +80,7 @@ final class Housekeeping {
           "sun.security.krb5.Config", List.of("java.security.krb5.conf"),
           "jdk.xml.internal.", List.of("java.xml.config.file"));
 
-  private static final List<Path> HOST_CODE = hostCode();
+  private static final PathSet HOST_CODE = hostCode();
 
   private Housekeeping() {}
 
@@ -158,12 +158,12 @@ final class Housekeeping {
         || FONT_SUFFIXES.stream().anyMatch(request.resource.toLowerCase(Locale.ROOT)::endsWith);
   }
 
-  private static boolean matches(Map<String, List<Path>> table, String frame, FileRequest request) {
-    for (Map.Entry<String, List<Path>> row : table.entrySet()) {
+  private static boolean matches(Map<String, PathSet> table, String frame, FileRequest request) {
+    for (Map.Entry<String, PathSet> row : table.entrySet()) {
       boolean onTheWay = request.use == Use.LOOK || request.use == Use.MAKE_DIRECTORY;
       if (frame.startsWith(row.getKey())
-          && (RealPaths.isInside(request.real, row.getValue())
-              || (onTheWay && RealPaths.leadsTo(request.real, row.getValue())))) {
+          && (row.getValue().covers(request.real)
+              || (onTheWay && row.getValue().isReachedThrough(request.real)))) {
         return true;
       }
     }
@@ -217,13 +217,13 @@ final class Housekeeping {
     }
     Path own = Classes.locationOf(type);
     return asResource
-        && (RealPaths.isInside(request.real, HOST_CODE)
+        && (HOST_CODE.covers(request.real)
             || (own != null && request.real.startsWith(RealPaths.follow(own))));
   }
 
   /** A class directory of the host is left out: it is often the working directory. */
   static List<Path> hostJars() {
-    List<Path> jars = new ArrayList<>(HOST_CODE);
+    List<Path> jars = new ArrayList<>(HOST_CODE.toList());
     jars.removeIf(RealPaths::isDirectory);
     Path own = Classes.locationOf(Housekeeping.class);
     if (own != null) {
@@ -232,7 +232,7 @@ final class Housekeeping {
     return jars;
   }
 
-  private static List<Path> hostCode() {
+  private static PathSet hostCode() {
     List<String> roots = new ArrayList<>();
     for (String key : List.of("java.class.path", "jdk.module.path")) {
       roots.addAll(List.of(System.getProperty(key, "").split(File.pathSeparator, -1)));
@@ -241,11 +241,11 @@ final class Housekeeping {
     return paths(roots.toArray(new String[0]));
   }
 
-  private static List<Path> paths(String... names) {
+  private static PathSet paths(String... names) {
     List<Path> paths = new ArrayList<>();
     for (String name : names) {
       paths.add(RealPaths.follow(Paths.get(name)));
     }
-    return paths;
+    return new PathSet(paths);
   }
 }

@@ -66,8 +66,7 @@ final class LearnedPaths {
         reads.add(path);
       }
     }
-    Set<Path> writable = writes;
-    reads.removeIf(path -> RealPaths.isInside(path, writable));
+    reads.removeIf(new PathSet(writes)::covers);
     return Map.of(Right.READ, shorten(reads, "read", notes), Right.WRITE, writes);
   }
 

@@ -4,12 +4,12 @@ import dev.layersandbox.layers.spec.Endpoint;
 import dev.layersandbox.layers.spec.Right;
 import java.net.InetAddress;
 import java.net.UnknownHostException;
-import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** A connection, a listening socket or a name look-up. It has an address, or else only a name. */
 final class NetworkRequest extends Request {
-  private static final String LOCALHOST = "localhost";
+  static final String LOCALHOST = "localhost";
   private static final String LOOK_UP = "look up";
 
   final int port;
@@ -19,8 +19,18 @@ final class NetworkRequest extends Request {
 
   private NetworkRequest(
       Right right, String action, String name, @Nullable InetAddress address, int port) {
-    super(right, action, spell(name, address) + (port == Endpoint.ANY_PORT ? "" : ":" + port));
-    this.host = spell(name, address);
+    this(right, action, spell(name, address), name, address, port);
+  }
+
+  private NetworkRequest(
+      Right right,
+      String action,
+      String host,
+      String name,
+      @Nullable InetAddress address,
+      int port) {
+    super(right, action, port == Endpoint.ANY_PORT ? host : host + ":" + port);
+    this.host = host;
     this.name = name;
     this.address = address;
     this.port = port;
@@ -50,8 +60,9 @@ final class NetworkRequest extends Request {
     if (right == Right.CONNECT && address.isAnyLocalAddress()) {
       address = InetAddress.getLoopbackAddress();
     }
+    String nameAndAddress = given.toString();
     String claimed =
-        HostNames.normalize(given.toString().substring(0, given.toString().lastIndexOf('/')));
+        HostNames.normalize(nameAndAddress.substring(0, nameAndAddress.lastIndexOf('/')));
     boolean proven =
         HostNames.of(address).contains(claimed)
             || (claimed.equals(LOCALHOST) && address.isLoopbackAddress());
@@ -80,35 +91,52 @@ final class NetworkRequest extends Request {
     return isLookUp() && name.equals(LOCALHOST);
   }
 
+  /** Names are looked up only if nothing matches without that. */
   @Override
   boolean isGrantedBy(Rules rules) {
+    return isSurelyGrantedBy(rules) || matchesResolved(rules.endpoints(right), false);
+  }
+
+  @Override
+  boolean isDeniedBy(Rules rules) {
+    return matchesAny(rules.endpoints(right), true)
+        || matchesResolved(rules.endpoints(right), true);
+  }
+
+  @Override
+  boolean isSurelyGrantedBy(Rules rules) {
     return matchesAny(rules.endpoints(right), false)
         || (isLookUp() && matchesAny(rules.endpoints(Right.LISTEN), false));
   }
 
   @Override
-  boolean isDeniedBy(Rules rules) {
-    return matchesAny(rules.endpoints(right), true);
+  boolean mayBeDeniedBy(Rules rules) {
+    return !rules.endpoints(right).named.isEmpty() || matchesAny(rules.endpoints(right), true);
   }
 
-  private boolean matchesAny(List<Endpoint> endpoints, boolean denying) {
-    // Names are looked up only if nothing matches without that.
-    for (boolean resolving : new boolean[] {false, true}) {
-      for (Endpoint endpoint : endpoints) {
-        // Denying one port does not hide the host.
-        boolean hasPort =
-            (denying && port == Endpoint.ANY_PORT)
-                ? endpoint.hasEveryPort()
-                : endpoint.hasPort(port);
-        if (hasPort && (resolving ? matchesResolved(endpoint) : matches(endpoint, denying))) {
-          return true;
-        }
+  private boolean matchesAny(EndpointSet endpoints, boolean denying) {
+    if (endpoints == EndpointSet.EMPTY) {
+      return false;
+    }
+    Set<String> names = address == null ? Set.of(name) : HostNames.of(address);
+    InetAddress reached =
+        address == null && name.equals(LOCALHOST) ? InetAddress.getLoopbackAddress() : address;
+    for (Endpoint endpoint : endpoints.candidates(reached, names)) {
+      if (hasPort(endpoint, denying) && matches(endpoint, names, denying)) {
+        return true;
       }
     }
     return false;
   }
 
-  private boolean matches(Endpoint endpoint, boolean denying) {
+  /** Denying one port does not hide the host. */
+  private boolean hasPort(Endpoint endpoint, boolean denying) {
+    return (denying && port == Endpoint.ANY_PORT)
+        ? endpoint.hasEveryPort()
+        : endpoint.hasPort(port);
+  }
+
+  private boolean matches(Endpoint endpoint, Set<String> names, boolean denying) {
     if (address == null) {
       return endpoint.hasName(name)
           || (name.equals(LOCALHOST) && endpoint.hasAddress(InetAddress.getLoopbackAddress()));
@@ -121,7 +149,7 @@ final class NetworkRequest extends Request {
         || endpoint.hasAddress(address)
         || (endpoint.host.equals(LOCALHOST)
             && (denying ? address.isLoopbackAddress() : isLocalhost(address)))
-        || HostNames.of(address).stream().anyMatch(endpoint::hasName);
+        || names.stream().anyMatch(endpoint::hasName);
   }
 
   private static boolean isLocalhost(InetAddress address) {
@@ -129,10 +157,14 @@ final class NetworkRequest extends Request {
         && (address.getAddress().length > 4 || address.getHostAddress().equals("127.0.0.1"));
   }
 
-  private boolean matchesResolved(Endpoint endpoint) {
-    return address != null
-        && !endpoint.host.isEmpty()
-        && !endpoint.host.startsWith("*")
-        && HostNames.resolve(endpoint.host).contains(address);
+  private boolean matchesResolved(EndpointSet endpoints, boolean denying) {
+    if (address != null) {
+      for (Endpoint endpoint : endpoints.named) {
+        if (hasPort(endpoint, denying) && HostNames.resolve(endpoint.host).contains(address)) {
+          return true;
+        }
+      }
+    }
+    return false;
   }
 }

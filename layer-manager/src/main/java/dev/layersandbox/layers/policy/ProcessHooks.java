@@ -46,7 +46,7 @@ final class ProcessHooks {
         new Request(Right.EXEC, "run", program == null ? name : program.toString()) {
           @Override
           boolean isGrantedBy(Rules rules) {
-            for (String granted : rules.names(Right.EXEC)) {
+            for (String granted : rules.programs) {
               // A program that is nowhere may be tried, and fails as under java.
               if (program == null
                   ? granted.equals(name)

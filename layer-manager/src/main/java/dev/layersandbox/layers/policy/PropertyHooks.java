@@ -23,56 +23,57 @@ final class PropertyHooks {
   static final Set<String> SET_BY_GUESTS = ConcurrentHashMap.newKeySet();
 
   private static final String TEMP = "java.io.tmpdir";
-  private static final List<String> STANDARD =
-      List.of(
-          "java.version*",
-          "java.vendor*",
-          "java.home",
-          "java.vm.*",
-          "java.specification.*",
-          "java.runtime.*",
-          "java.class.*",
-          "java.library.path",
-          "java.compiler",
-          "java.awt.*",
-          "java.net.prefer*",
-          "java.locale.*",
-          TEMP,
-          "awt.toolkit",
-          "os.name",
-          "os.arch",
-          "os.version",
-          "file.separator",
-          "file.encoding*",
-          "path.separator",
-          "line.separator",
-          "native.encoding",
-          "stdin.encoding",
-          "stdout.encoding",
-          "stderr.encoding",
-          "user.name",
-          "user.home",
-          "user.dir",
-          "user.language*",
-          "user.country*",
-          "user.script*",
-          "user.variant*",
-          "user.region",
-          "user.timezone",
-          "jdk.debug",
-          "javax.xml.stream.*",
-          "jdk.module.main*",
-          "jdk.module.path",
-          "sun.arch.*",
-          "sun.boot.*",
-          "sun.cpu.*",
-          "sun.io.*",
-          "sun.java.launcher",
-          "sun.jnu.encoding",
-          "sun.os.*",
-          "sun.management.compiler",
-          "sun.stdout.encoding",
-          "sun.stderr.encoding");
+  private static final NameSet STANDARD =
+      new NameSet(
+          List.of(
+              "java.version*",
+              "java.vendor*",
+              "java.home",
+              "java.vm.*",
+              "java.specification.*",
+              "java.runtime.*",
+              "java.class.*",
+              "java.library.path",
+              "java.compiler",
+              "java.awt.*",
+              "java.net.prefer*",
+              "java.locale.*",
+              TEMP,
+              "awt.toolkit",
+              "os.name",
+              "os.arch",
+              "os.version",
+              "file.separator",
+              "file.encoding*",
+              "path.separator",
+              "line.separator",
+              "native.encoding",
+              "stdin.encoding",
+              "stdout.encoding",
+              "stderr.encoding",
+              "user.name",
+              "user.home",
+              "user.dir",
+              "user.language*",
+              "user.country*",
+              "user.script*",
+              "user.variant*",
+              "user.region",
+              "user.timezone",
+              "jdk.debug",
+              "javax.xml.stream.*",
+              "jdk.module.main*",
+              "jdk.module.path",
+              "sun.arch.*",
+              "sun.boot.*",
+              "sun.cpu.*",
+              "sun.io.*",
+              "sun.java.launcher",
+              "sun.jnu.encoding",
+              "sun.os.*",
+              "sun.management.compiler",
+              "sun.stdout.encoding",
+              "sun.stderr.encoding"));
 
   /** With these the JDK would load native code, or resolve names, as the layer pleases. */
   private static final Set<String> DANGEROUS =
@@ -113,7 +114,8 @@ final class PropertyHooks {
     if (key.equals(TEMP)) {
       return false;
     }
-    if (!LayerProperties.mayBeSomeLayers(key) && (value == null || isStandard(key))) {
+    if (!LayerProperties.mayBeSomeLayers(key)
+        && (value == null || STANDARD.has(key) || Guard.everyoneMay(request(key)))) {
       return true;
     }
     Domain only = Guard.onlyDomain();
@@ -140,9 +142,9 @@ final class PropertyHooks {
     boolean shown =
         value == null
             || own
-            || isStandard(key)
+            || STANDARD.has(key)
             || (!byName && Guard.isLearning(context))
-            || context.refuser(new Request(Right.PROPERTY, "read the property", key)) == null;
+            || context.refuser(request(key)) == null;
     return shown ? value : null;
   }
 
@@ -200,7 +202,7 @@ final class PropertyHooks {
 
   private static Object view(Call call) {
     Context context = Callers.reader();
-    return seesRealTable(context) ? Call.PROCEED : new PropertiesView(context);
+    return context.isHost() || seesRealTable(context) ? Call.PROCEED : new PropertiesView(context);
   }
 
   private static boolean seesRealTable(Context context) {
@@ -217,7 +219,7 @@ final class PropertyHooks {
     }
     Map<String, String> before = snapshot(context);
     Map<String, String> after = new HashMap<>(before);
-    after.keySet().removeIf(key -> given != null || !isStandard(key));
+    after.keySet().removeIf(key -> given != null || !STANDARD.has(key));
     for (String key : given == null ? Set.<String>of() : given.stringPropertyNames()) {
       Properties source = Objects.requireNonNull(given);
       after.put(
@@ -249,13 +251,8 @@ final class PropertyHooks {
     }
   }
 
-  private static boolean isStandard(String key) {
-    for (String pattern : STANDARD) {
-      if (Rules.matches(pattern, key)) {
-        return true;
-      }
-    }
-    return false;
+  private static Request request(String key) {
+    return new Request(Right.PROPERTY, "read the property", key);
   }
 
   static Properties real() {

@@ -20,7 +20,10 @@ final class RealPaths {
   static final Path TOO_DEEP =
       Paths.get("").toAbsolutePath().getRoot().resolve("(a path too long to resolve)");
 
+  private static final Path SAME = Paths.get(".");
+  private static final Path UP = Paths.get("..");
   private static final int MAX_LINKS = 64;
+  private static final int MAX_BYTES_PER_CHAR = 3;
   private static final boolean CASE_MATTERS = "Linux".equals(System.getProperty("os.name"));
 
   private static final int MAX_PATH_BYTES =
@@ -34,23 +37,14 @@ final class RealPaths {
 
   /** Follows every link, even a last one that dangles: creating the file would follow it too. */
   static Path follow(Path given) {
-    Path path = local(given);
-    return Callers.unchecked(
-        () -> {
-          try {
-            return path.toRealPath();
-          } catch (IOException notThere) {
-            return step(path.toAbsolutePath(), new ArrayList<>());
-          }
-        });
+    return resolve(given, true);
   }
 
   /** Also adds the result, and each link that was passed, to {@code landmarks}. */
   static Path follow(Path given, Collection<Path> landmarks) {
-    Path path = local(given);
+    Path absolute = local(given).toAbsolutePath();
     List<Path> links = new ArrayList<>();
-    Path unused = Callers.unchecked(() -> step(path.toAbsolutePath(), links));
-    Path real = follow(path);
+    Path real = Callers.unchecked(() -> trace(absolute, links));
     landmarks.addAll(links);
     landmarks.add(real);
     return real;
@@ -58,12 +52,56 @@ final class RealPaths {
 
   /** Returns the directory entry itself, for operations that do not follow a last link. */
   static Path entry(Path path) {
-    Path absolute = local(path).toAbsolutePath();
-    Path parent = absolute.getParent();
-    String name = String.valueOf(absolute.getFileName());
-    return parent == null || name.equals(".") || name.equals("..") || !isLink(absolute)
-        ? follow(absolute)
-        : follow(parent).resolve(absolute.getFileName());
+    return resolve(path, false);
+  }
+
+  private static Path resolve(Path given, boolean followLink) {
+    Path absolute = local(given).toAbsolutePath();
+    Callers.State state = Callers.state();
+    boolean before = state.unchecked;
+    state.unchecked = true;
+    try {
+      Path parent = absolute.getParent();
+      Path name = absolute.getFileName();
+      if (parent == null || name.equals(SAME) || name.equals(UP)) {
+        return whole(absolute);
+      }
+      if (CASE_MATTERS) {
+        // As many system calls as for the whole path, and far less work if the file is missing.
+        Path entry = whole(parent).resolve(name);
+        boolean isSettled =
+            !entry.startsWith(TOO_DEEP)
+                && !isTooLong(entry)
+                && !(followLink && Files.isSymbolicLink(entry));
+        if (isSettled) {
+          return entry;
+        }
+      }
+      return followLink || !Files.isSymbolicLink(absolute)
+          ? whole(absolute)
+          : whole(parent).resolve(name);
+    } finally {
+      state.unchecked = before;
+    }
+  }
+
+  private static Path trace(Path absolute, List<Path> links) {
+    try {
+      Path real = absolute.toRealPath();
+      // A real path has no link in it.
+      Path unused = real.equals(absolute) ? real : step(absolute, links);
+      return real;
+    } catch (IOException notThere) {
+      return step(absolute, links);
+    }
+  }
+
+  private static Path whole(Path absolute) {
+    try {
+      return absolute.toRealPath();
+    } catch (IOException notThere) {
+      return step(absolute, new ArrayList<>());
+    }
   }
 
   static boolean isLink(Path path) {
@@ -83,7 +121,7 @@ final class RealPaths {
     Path real = absolute.getRoot();
     for (Path name : absolute) {
       Path next = real.resolve(name).normalize();
-      if (real.equals(TOO_DEEP) || next.toString().getBytes(UTF_8).length > MAX_PATH_BYTES) {
+      if (real.equals(TOO_DEEP) || isTooLong(next)) {
         return TOO_DEEP;
       }
       try {
@@ -101,22 +139,9 @@ final class RealPaths {
     return real;
   }
 
-  static boolean isInside(Path path, Collection<Path> trees) {
-    for (Path tree : trees) {
-      if (path.startsWith(tree)) {
-        return true;
-      }
-    }
-    return false;
-  }
-
-  /** Whether the path is one of the others, or an ancestor of one. */
-  static boolean leadsTo(Path path, Collection<Path> others) {
-    for (Path other : others) {
-      if (other.startsWith(path)) {
-        return true;
-      }
-    }
-    return false;
+  private static boolean isTooLong(Path path) {
+    String text = path.toString();
+    return text.length() * MAX_BYTES_PER_CHAR > MAX_PATH_BYTES
+        && text.getBytes(UTF_8).length > MAX_PATH_BYTES;
   }
 }

@@ -25,6 +25,17 @@ class Request {
     return isGrantedBy(rules);
   }
 
+  /** Like {@link #isGrantedBy}, but for any layer's rules: it must have no effect outside. */
+  boolean isSurelyGrantedBy(Rules rules) {
+    return isGrantedBy(rules);
+  }
+
+  /** The same for {@link #isDeniedBy}. */
+  boolean mayBeDeniedBy(Rules rules) {
+    return isDeniedBy(rules);
+  }
+
+  /** What holds for a context must hold for each that has more layers. */
   boolean isAlwaysAllowed(Context context) {
     return false;
   }

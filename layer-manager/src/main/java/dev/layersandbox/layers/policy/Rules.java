@@ -16,66 +16,67 @@ import java.util.Map;
  * a link that is made later cannot move a grant.
  */
 final class Rules {
-  private final Map<Right, List<Path>> paths = new EnumMap<>(Right.class);
-  private final Map<Right, List<Endpoint>> endpoints = new EnumMap<>(Right.class);
-  private final Map<Right, List<String>> names = new EnumMap<>(Right.class);
+  private final Map<Right, PathSet> paths = new EnumMap<>(Right.class);
+  private final Map<Right, EndpointSet> endpoints = new EnumMap<>(Right.class);
+  private final Map<Right, NameSet> names = new EnumMap<>(Right.class);
+
+  /** The programs as they were named. They are found afresh each time. */
+  final List<String> programs = new ArrayList<>();
 
   /** The file paths as they are reached: their real locations, and each link on the way. */
-  final List<Path> landmarks = new ArrayList<>();
+  final PathSet landmarks;
 
   Rules(Grants grants, boolean deny) {
+    List<Path> passed = new ArrayList<>();
     for (Right right : Right.values()) {
-      for (Placed value : deny ? grants.denied(right) : grants.allowed(right)) {
-        boolean network = right == Right.CONNECT || right == Right.LISTEN;
-        if (right == Right.READ || right == Right.WRITE) {
-          add(paths, right, RealPaths.follow(Paths.get(value.text), landmarks));
-        } else if (network && value.text.startsWith(Grants.UNIX_SOCKET)) {
-          add(
-              paths,
-              right,
-              RealPaths.follow(Paths.get(value.text.substring(Grants.UNIX_SOCKET.length()))));
-        } else if (network) {
-          add(endpoints, right, Endpoint.parse(value.text));
-        } else {
-          add(names, right, value.text);
-        }
+      add(right, deny ? grants.denied(right) : grants.allowed(right), passed);
+    }
+    landmarks = passed.isEmpty() ? PathSet.EMPTY : new PathSet(passed);
+  }
+
+  private void add(Right right, List<Placed> values, List<Path> passed) {
+    List<Path> trees = new ArrayList<>();
+    List<Endpoint> hosts = new ArrayList<>();
+    List<String> patterns = new ArrayList<>();
+    boolean network = right == Right.CONNECT || right == Right.LISTEN;
+    for (Placed value : values) {
+      if (right == Right.READ || right == Right.WRITE) {
+        trees.add(RealPaths.follow(Paths.get(value.text), passed));
+      } else if (network && value.text.startsWith(Grants.UNIX_SOCKET)) {
+        trees.add(RealPaths.follow(Paths.get(value.text.substring(Grants.UNIX_SOCKET.length()))));
+      } else if (network) {
+        hosts.add(Endpoint.parse(value.text));
+      } else if (right == Right.EXEC) {
+        programs.add(value.text);
+      } else {
+        patterns.add(right.takesValues() ? value.text : "*");
       }
+    }
+    if (!trees.isEmpty()) {
+      paths.put(right, new PathSet(trees));
+    }
+    if (!hosts.isEmpty()) {
+      endpoints.put(right, new EndpointSet(hosts));
+    }
+    if (!patterns.isEmpty()) {
+      names.put(right, new NameSet(patterns));
     }
   }
 
-  private static <T> void add(Map<Right, List<T>> map, Right right, T value) {
-    map.putIfAbsent(right, new ArrayList<>());
-    map.get(right).add(value);
+  PathSet paths(Right right) {
+    return paths.getOrDefault(right, PathSet.EMPTY);
   }
 
-  List<Path> paths(Right right) {
-    return paths.getOrDefault(right, List.of());
-  }
-
-  List<Endpoint> endpoints(Right right) {
-    return endpoints.getOrDefault(right, List.of());
-  }
-
-  List<String> names(Right right) {
-    return names.getOrDefault(right, List.of());
+  EndpointSet endpoints(Right right) {
+    return endpoints.getOrDefault(right, EndpointSet.EMPTY);
   }
 
   boolean covers(Right right, Path real) {
-    return RealPaths.isInside(real, paths(right));
+    return paths(right).covers(real);
   }
 
   boolean hasName(Right right, String name) {
-    for (String pattern : names(right)) {
-      if (!right.takesValues() || matches(pattern, name)) {
-        return true;
-      }
-    }
-    return false;
-  }
-
-  static boolean matches(String pattern, String name) {
-    return pattern.endsWith("*")
-        ? name.regionMatches(0, pattern, 0, pattern.length() - 1)
-        : pattern.equals(name);
+    NameSet granted = names.get(right);
+    return granted != null && granted.has(name);
   }
 }

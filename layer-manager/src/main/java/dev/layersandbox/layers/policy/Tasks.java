@@ -1,13 +1,10 @@
 package dev.layersandbox.layers.policy;
 
-import java.lang.StackWalker.StackFrame;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
-import java.util.Iterator;
 import java.util.concurrent.Callable;
 import java.util.concurrent.Executors;
-import org.jspecify.annotations.Nullable;
 
 /** Lets code carry rights to another thread, or shed its callers. Neither adds a right. */
 public final class Tasks {
@@ -19,7 +16,7 @@ public final class Tasks {
       return task;
     }
     Context context = Callers.context();
-    return () -> Callers.runAs(context, task);
+    return () -> Boundary.runAs(context, task);
   }
 
   public static Runnable carrying(Runnable task) {
@@ -35,25 +32,12 @@ public final class Tasks {
 
   /** Runs a task with the rights of the calling class alone. */
   public static <T> T withOwnRights(Callable<T> task) throws Exception {
-    Class<?> caller = Enforcement.isActive() ? Callers.walk(Tasks::caller) : null;
+    Class<?> caller = Enforcement.isActive() ? Callers.direct() : null;
     // Through reflection, any code that calls methods for others could be made to shed its callers.
     if (caller == null || Frames.isJdk(caller)) {
       return task.call();
     }
-    return Callers.runAs(Frames.contextOf(caller), task);
-  }
-
-  private static @Nullable Class<?> caller(Iterator<StackFrame> frames) {
-    while (frames.hasNext()) {
-      StackFrame frame = frames.next();
-      if (frame.getDeclaringClass() == Callers.class && frame.getMethodName().equals("runAs")) {
-        return null;
-      }
-      if (!Frames.isOwn(frame.getDeclaringClass())) {
-        return frame.getDeclaringClass();
-      }
-    }
-    return null;
+    return Boundary.runAs(Frames.contextOf(caller), task);
   }
 
   /**

@@ -6,7 +6,8 @@
  *       so on) in the JDK's own choke points.
  *   <li>A hook describes the operation as a {@code Request} and hands it to the {@code Guard}.
  *   <li>{@code Callers} finds who is asking: a {@code Context} of {@code Domain}s, one for each
- *       layer on the stack and for the owner of the thread or task.
+ *       layer on the stack and for the owner of the thread or task. {@code CallerSearch} has the
+ *       rules.
  *   <li>Every domain must allow the request, unless it is the JDK's own {@code Housekeeping}.
  * </ol>
  *

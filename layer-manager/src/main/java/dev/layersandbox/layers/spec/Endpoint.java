@@ -4,6 +4,8 @@ import java.math.BigInteger;
 import java.net.IDN;
 import java.net.InetAddress;
 import java.net.UnknownHostException;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
 import java.util.Locale;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -22,8 +24,10 @@ public final class Endpoint {
   /** In lower case; empty for an address or a block. */
   public final String host;
 
+  /** How many leading bits of an address count. */
+  public final int prefixBits;
+
   private final byte @Nullable [] network;
-  private final int prefixBits;
   private final int firstPort;
   private final int lastPort;
 
@@ -151,15 +155,33 @@ public final class Endpoint {
     if (network == null || bytes.length != network.length) {
       return host.equals("*");
     }
-    int hostBits = bytes.length * 8 - prefixBits;
-    return new BigInteger(1, bytes).xor(new BigInteger(1, network)).shiftRight(hostBits).signum()
-        == 0;
+    return Arrays.equals(masked(bytes, prefixBits), network);
+  }
+
+  /** Returns a value that is equal for endpoints with the same host, address or block. */
+  public Object hostKey() {
+    return network == null ? host : blockKey(network, prefixBits);
+  }
+
+  /** Returns the {@link #hostKey} of the block of that size around an address. */
+  public static Object blockKey(byte[] address, int prefixBits) {
+    byte[] key = Arrays.copyOf(masked(address, prefixBits), address.length + 1);
+    key[address.length] = (byte) prefixBits;
+    return ByteBuffer.wrap(key);
+  }
+
+  private static byte[] masked(byte[] address, int prefixBits) {
+    byte[] block = new byte[address.length];
+    for (int i = 0; i < block.length && i * 8 < prefixBits; i++) {
+      block[i] = (byte) (address[i] & (0xff00 >> Math.min(8, prefixBits - i * 8)));
+    }
+    return block;
   }
 
   /** Whether this is {@code 0.0.0.0} or {@code ::}, on which a server listens everywhere. */
   public boolean isWildcardAddress() {
     return network != null
         && prefixBits == network.length * 8
-        && new BigInteger(1, network).signum() == 0;
+        && Arrays.equals(network, new byte[network.length]);
   }
 }

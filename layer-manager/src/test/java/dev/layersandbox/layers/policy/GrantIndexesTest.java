@@ -1,0 +1,111 @@
+package dev.layersandbox.layers.policy;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.layersandbox.layers.spec.Endpoint;
+import java.net.InetAddress;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Random;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+/** Whatever their size, the indexes answer as a comparison with each grant would. */
+class GrantIndexesTest {
+  private static final int TRIES = 2000;
+
+  private final Random random = new Random(1);
+
+  @Test
+  void pathsAreCoveredAndReached() {
+    for (int i = 0; i < TRIES; i++) {
+      // Short grants would cover nearly everything.
+      int shortest = random.nextInt(5);
+      List<Path> grants = some(0, 20, () -> path(shortest));
+      Path asked = path(0);
+      PathSet set = new PathSet(grants);
+
+      assertThat(
+              List.of(set.covers(asked), set.isReachedThrough(asked), set.hasInside(asked, false)))
+          .as("%s among %s", asked, grants)
+          .containsExactly(
+              grants.stream().anyMatch(asked::startsWith),
+              grants.stream().anyMatch(grant -> grant.startsWith(asked)),
+              grants.stream().anyMatch(grant -> grant.startsWith(asked) && !grant.equals(asked)));
+    }
+  }
+
+  @Test
+  void namesMatchExactlyOrByPrefix() {
+    for (int i = 0; i < TRIES; i++) {
+      List<String> patterns = some(0, 12, this::word);
+      String name = word();
+
+      assertThat(new NameSet(patterns).has(name))
+          .as("%s among %s", name, patterns)
+          .isEqualTo(patterns.stream().anyMatch(pattern -> matches(pattern, name)));
+    }
+  }
+
+  @Test
+  void everyEndpointThatCouldMatchIsACandidate() {
+    for (int i = 0; i < TRIES; i++) {
+      List<String> texts = some(0, 30, this::endpoint);
+      List<Endpoint> endpoints = texts.stream().map(Endpoint::parse).toList();
+      InetAddress address = Endpoint.literal(address());
+      String name = host();
+
+      assertThat(new EndpointSet(endpoints).candidates(address, Set.of(name)))
+          .as("%s and %s among %s", address, name, texts)
+          .containsAll(endpoints.stream().filter(each -> couldMatch(each, address, name)).toList());
+    }
+  }
+
+  private static boolean matches(String pattern, String name) {
+    return pattern.endsWith("*")
+        ? name.startsWith(pattern.substring(0, pattern.length() - 1))
+        : name.equals(pattern);
+  }
+
+  private static boolean couldMatch(Endpoint endpoint, InetAddress address, String name) {
+    return endpoint.hasAddress(address)
+        || endpoint.hasName(name)
+        || endpoint.isWildcardAddress()
+        || endpoint.host.equals("localhost");
+  }
+
+  private Path path(int shortest) {
+    return Path.of("/" + String.join("/", some(shortest, 5, () -> oneOf("a", "b", "ab"))));
+  }
+
+  private String word() {
+    return String.join("", some(0, 4, () -> oneOf("a", "b", ".", "*")));
+  }
+
+  private String host() {
+    return String.join(".", some(1, 3, () -> oneOf("a", "b", "ab"))) + ".test";
+  }
+
+  private String address() {
+    return oneOf("127.0.0.", "127.0.1.", "127.128.0.", "::") + random.nextInt(10);
+  }
+
+  private String endpoint() {
+    return oneOf(
+        host(),
+        "*." + host(),
+        address().replaceFirst("::.", "[$0]"),
+        oneOf("*", "*.test", "localhost", "0.0.0.0"),
+        oneOf("0.0.0.0/0", "127.0.0.0/9", "127.0.0.0/23", "127.0.0.4/30", "[::]/0", "[::4]/126"));
+  }
+
+  private String oneOf(String... choices) {
+    return choices[random.nextInt(choices.length)];
+  }
+
+  private <T> List<T> some(int least, int most, Supplier<T> each) {
+    return Stream.generate(each).limit(least + random.nextInt(most - least + 1)).toList();
+  }
+}
