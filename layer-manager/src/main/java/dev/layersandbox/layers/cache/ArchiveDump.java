@@ -19,6 +19,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.zip.Deflater;
 import java.util.zip.ZipEntry;
+import java.util.zip.ZipFile;
 import java.util.zip.ZipOutputStream;
 import org.objectweb.asm.ClassReader;
 
@@ -54,7 +55,7 @@ final class ArchiveDump {
       if (option.startsWith("-Xmx")
           || option.startsWith("--add-modules=")
           || (option.startsWith("-XX:")
-              && (option.endsWith("GC") && option.startsWith("Use", "-XX:+".length())
+              && ((option.endsWith("GC") && option.contains("Use"))
                   || option.contains("UseCompressed")
                   || option.contains("Compact")
                   || option.contains("MaxRAM")
@@ -71,6 +72,13 @@ final class ArchiveDump {
   void make(Set<String> logged, List<byte[]> layerClasses)
       throws IOException, InterruptedException {
     writeSource(layerClasses);
+    // The first launch records, and does not need all that the later ones do.
+    try (ZipFile own = new ZipFile(lib.resolve("layer-manager.jar").toFile())) {
+      own.stream()
+          .map(ZipEntry::getName)
+          .filter(name -> name.matches(".*/(cache/(ClassPack\\b|LaunchCache)|loader/).*\\.class"))
+          .forEach(name -> logged.add(name.substring(0, name.lastIndexOf('.'))));
+    }
     Set<String> refused = new HashSet<>();
     for (int attempt = 1; attempt <= ATTEMPTS; attempt++) {
       JvmClassList list =
@@ -86,8 +94,9 @@ final class ArchiveDump {
               .matcher(new String(Files.readAllBytes(log.toPath()), ISO_8859_1));
       if (line.find()) {
         refused.add(list.keyOf(Integer.parseInt(line.group(1))));
-      } else if (attempt < ATTEMPTS) {
-        attempt = ATTEMPTS - 1;
+      } else {
+        // JDK 17 can crash on the lambdas of a class that it leaves out.
+        logged.stream().filter(entry -> entry.startsWith("@lambda-proxy")).forEach(refused::add);
       }
     }
     Files.write(entry.noArchive.toPath(), Files.readAllBytes(log.toPath()));
@@ -112,6 +121,7 @@ final class ArchiveDump {
   private boolean jvm(String... task) throws IOException, InterruptedException {
     List<String> command = new ArrayList<>(List.of(Filler.java()));
     command.addAll(jvmOptions);
+    command.add("-XX:-CreateCoredumpOnCrash");
     command.addAll(
         List.of(
             "-XX:SharedArchiveFile=" + draft.getName(),

@@ -27,7 +27,7 @@ final class JvmClassList {
 
   /** What only a launch without a cache needs. */
   private static final Pattern UNWANTED =
-      Pattern.compile("org/objectweb/asm/|jdk/proxy|com/sun/proxy/");
+      Pattern.compile("^(org/objectweb/asm|jdk/proxy|com/sun/proxy)|^dev/.*/Hook(Patcher|Writer)");
 
   private final List<String> lines = new ArrayList<>();
   private final Map<String, Integer> builtIn = new HashMap<>();
@@ -57,7 +57,7 @@ final class JvmClassList {
         }
       }
     }
-    kept.removeIf(line -> UNWANTED.matcher(line).lookingAt());
+    kept.removeIf(line -> UNWANTED.matcher(line).find());
     Files.write(entry.jvmClasses.toPath(), kept, ISO_8859_1);
     return kept;
   }

@@ -12,7 +12,7 @@ public abstract class Background extends Thread {
     setContextClassLoader(null);
   }
 
-  private static ThreadGroup systemGroup() {
+  static ThreadGroup systemGroup() {
     ThreadGroup group = Thread.currentThread().getThreadGroup();
     while (group.getParent() != null) {
       group = group.getParent();

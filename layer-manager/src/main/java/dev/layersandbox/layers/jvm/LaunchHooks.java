@@ -53,7 +53,7 @@ public final class LaunchHooks {
       }
     }
     complete &= installation.patches != null;
-    installation.start();
+    installation.begin();
     pending = installation;
   }
 
@@ -62,17 +62,15 @@ public final class LaunchHooks {
     prepare(hooks, true);
     Installation installation = Objects.requireNonNull(pending);
     pending = null;
-    Throwable failure = installation.outcome();
-    if (failure != null || installation.bridge == null) {
-      return failure != null ? Set.of(failure.toString()) : installation.failures;
+    Set<String> failures = installation.finish(hooks);
+    if (failures.isEmpty()) {
+      Patches patches = Objects.requireNonNull(installation.patches);
+      installed.add(patches);
+      for (Map.Entry<String, Patches.Patch> patch : patches.classes.entrySet()) {
+        changedClasses.put(patch.getKey(), patch.getValue().bytes);
+      }
     }
-    installation.bridge.connect(hooks);
-    Patches patches = Objects.requireNonNull(installation.patches);
-    installed.add(patches);
-    for (Map.Entry<String, Patches.Patch> patch : patches.classes.entrySet()) {
-      changedClasses.put(patch.getKey(), patch.getValue().bytes);
-    }
-    return Set.of();
+    return failures;
   }
 
   /** A table's patches also hold the hooks of those before it, and call those tables' bridges. */
@@ -113,8 +111,8 @@ public final class LaunchHooks {
     private final boolean connected;
     private final Map<String, byte[]> changedClasses;
     @Nullable Patches patches;
-    @Nullable Bridge bridge;
-    Set<String> failures = Set.of();
+    private @Nullable Redefinition redefinition;
+    private Set<String> failures = Set.of();
 
     Installation(
         String signature, List<Hook> hooks, Map<String, byte[]> changedClasses, boolean connected) {
@@ -125,6 +123,17 @@ public final class LaunchHooks {
       this.changedClasses = changedClasses;
     }
 
+    void begin() {
+      try {
+        if (patches != null) {
+          redefinition(patches).defineUnloaded();
+        }
+        start();
+      } catch (Throwable e) {
+        failures = Set.of(e.toString());
+      }
+    }
+
     @Override
     protected void work() throws Throwable {
       if (patches == null) {
@@ -133,17 +142,33 @@ public final class LaunchHooks {
         failures = patcher.failures;
       }
       if (failures.isEmpty()) {
-        bridge =
-            new Bridge(
-                patches.bridgeName,
-                patches.bridgeClass,
-                patches.hookCount,
-                patches.classes.keySet());
-        if (connected) {
-          bridge.connect(hooks);
-        }
-        Redefinition.apply(patches);
+        redefinition(patches).redefine(true);
       }
+    }
+
+    Set<String> finish(List<Hook> table) {
+      Throwable failure = outcome();
+      try {
+        if (failure == null && failures.isEmpty()) {
+          Redefinition rest = Objects.requireNonNull(redefinition);
+          rest.defineUnloaded();
+          rest.redefine(false);
+          rest.bridge.connect(table);
+        }
+      } catch (Throwable e) {
+        failure = e;
+      }
+      return failure == null ? failures : Set.of(failure.toString());
+    }
+
+    private Redefinition redefinition(Patches made) throws Throwable {
+      if (redefinition == null) {
+        redefinition = new Redefinition(made);
+        if (connected) {
+          redefinition.bridge.connect(hooks);
+        }
+      }
+      return redefinition;
     }
   }
 }

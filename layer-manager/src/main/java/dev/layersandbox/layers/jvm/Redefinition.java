@@ -4,6 +4,7 @@ import static java.lang.invoke.MethodType.methodType;
 
 import java.lang.instrument.ClassDefinition;
 import java.lang.instrument.Instrumentation;
+import java.lang.instrument.UnmodifiableClassException;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles.Lookup;
 import java.net.URL;
@@ -12,6 +13,8 @@ import java.security.CodeSource;
 import java.security.ProtectionDomain;
 import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -23,10 +26,26 @@ import java.util.Set;
  * later class, and an agent that retransforms a class starts from the patched bytes.
  */
 final class Redefinition {
+  /** The threads of a JVM that does nothing but launch. */
+  private static final List<String> IDLE_THREADS =
+      List.of(
+          "Reference Handler",
+          "Finalizer",
+          "Signal Dispatcher",
+          "Notification Thread",
+          "Common-Cleaner");
+
+  final Bridge bridge;
+
+  private final Map<String, Patches.Patch> left;
+  private final Instrumentation instrumentation = AgentLink.instrumentation();
   private final MethodHandle rawAnnotations;
   private final MethodHandle loadingLock;
 
-  private Redefinition() throws ReflectiveOperationException {
+  Redefinition(Patches patches) throws Throwable {
+
+    left = new LinkedHashMap<>(patches.classes);
+    bridge = new Bridge(patches.bridgeName, patches.bridgeClass, patches.hookCount, left.keySet());
     Lookup lookup = AgentLink.trustedLookup();
     rawAnnotations = lookup.findVirtual(Class.class, "getRawAnnotations", methodType(byte[].class));
     loadingLock =
@@ -34,22 +53,61 @@ final class Redefinition {
             ClassLoader.class, "getClassLoadingLock", methodType(Object.class, String.class));
   }
 
-  /** Their bridge must be in place. */
-  static void apply(Patches patches) throws Throwable {
-    Redefinition redefinition = new Redefinition();
-    Instrumentation instrumentation = AgentLink.instrumentation();
-    Set<String> loaded = new HashSet<>(2048);
-    for (Class<?> type : instrumentation.getInitiatedClasses(null)) {
-      loaded.add(type.getName());
+  /**
+   * Defines the classes that are not loaded yet, unless another thread is at work: one that loaded
+   * the same class just then would get a {@link LinkageError}.
+   */
+  void defineUnloaded() throws Throwable {
+    if (left.isEmpty() || !isOnlyThread()) {
+      return;
     }
+    Set<String> loaded = loadedByBootstrap();
+    for (Iterator<Map.Entry<String, Patches.Patch>> all = left.entrySet().iterator();
+        all.hasNext(); ) {
+      Map.Entry<String, Patches.Patch> patch = all.next();
+      if (!loaded.contains(patch.getKey()) && defineFirst(patch.getKey(), patch.getValue())) {
+        all.remove();
+      }
+    }
+  }
+
+  /** Changes the remaining classes, or only those that are loaded. Other threads may be at work. */
+  void redefine(boolean onlyLoaded) throws ClassNotFoundException, UnmodifiableClassException {
+    if (left.isEmpty()) {
+      return;
+    }
+    Set<String> names = onlyLoaded ? loadedByBootstrap() : new HashSet<>(left.keySet());
     List<ClassDefinition> changes = new ArrayList<>();
-    for (Map.Entry<String, Patches.Patch> patch : patches.classes.entrySet()) {
-      String name = patch.getKey();
-      if (loaded.contains(name) || !redefinition.defineFirst(name, patch.getValue())) {
-        changes.add(new ClassDefinition(Jdk.load(name), patch.getValue().bytes));
+    for (Map.Entry<String, Patches.Patch> patch : left.entrySet()) {
+      if (names.contains(patch.getKey())) {
+        changes.add(new ClassDefinition(Jdk.load(patch.getKey()), patch.getValue().bytes));
       }
     }
     instrumentation.redefineClasses(changes.toArray(new ClassDefinition[0]));
+    for (ClassDefinition change : changes) {
+      left.remove(change.getDefinitionClass().getName());
+    }
+  }
+
+  private Set<String> loadedByBootstrap() {
+    Set<String> loaded = new HashSet<>();
+    for (Class<?> type : instrumentation.getInitiatedClasses(null)) {
+      if (left.containsKey(type.getName())) {
+        loaded.add(type.getName());
+      }
+    }
+    return loaded;
+  }
+
+  private static boolean isOnlyThread() {
+    Thread[] threads = new Thread[IDLE_THREADS.size() + 2];
+    int count = Background.systemGroup().enumerate(threads);
+    for (int i = 0; i < count; i++) {
+      if (threads[i] != Thread.currentThread() && !IDLE_THREADS.contains(threads[i].getName())) {
+        return false;
+      }
+    }
+    return true;
   }
 
   /** Returns false if the JDK's own version came first. */
@@ -58,7 +116,7 @@ final class Redefinition {
     ClassLoader loader = module.getClassLoader();
     try {
       if (loader == null) {
-        // The bootstrap loader answers a second definition with the first.
+        // It may have come as a supertype, and the JVM then answers with that one.
         return hasMark(JvmAccess.define(null, name, patch.bytes, null), patch.mark);
       }
       CodeSource source = new CodeSource(new URL("jrt:/" + module.getName()), (CodeSigner[]) null);
