@@ -218,6 +218,23 @@ class CompareTest {
   }
 
   @Test
+  void providerThatManyLayersLackIsOneFinding() throws IOException {
+    jar(
+        "b",
+        JarBuilder.of("package b; public class Task implements Runnable { public void run() {} }")
+            .file("META-INF/services/java.lang.Runnable", "b.Task"));
+
+    Comparison comparison =
+        Comparisons.of(
+            dir, "{'app': {'classpath': ['b.jar']}, 'p': {}, 'q': {}, 'r': {}, 's': {}, 't': {}}");
+
+    assertThat(comparison.jars)
+        .flatMap(jar -> jar.findings)
+        .map(finding -> finding.summary)
+        .containsExactly("providers that layers \"p\", \"q\", \"r\" and 2 more do not get");
+  }
+
+  @Test
   void theClassicWorldIsStillLinkedWhenTheLayersCannotStart() throws IOException {
     libraryAndUser();
 

@@ -136,10 +136,8 @@ final class RunOptions {
   private void addGrants(RunRequest request) {
     for (RunOption option : RunOption.ALL) {
       String key = option.policyKey();
-      if (key != null) {
-        for (String value : all(option)) {
-          request.grant(option.denies(), key, value);
-        }
+      if (key != null && has(option)) {
+        request.grant(option.denies(), key, all(option));
       }
     }
   }

@@ -16,9 +16,13 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.Collectors;
 
 /** Finds the providers that {@code ServiceLoader} would give in only one of the worlds. */
 final class ServiceFindings {
+  /** Sibling plugins each lack the providers of all the others, which one finding can say. */
+  private static final int MOST_NAMED = 3;
+
   private ServiceFindings() {}
 
   /** Looks from the app loader of each layer that is nobody's parent. */
@@ -26,21 +30,60 @@ final class ServiceFindings {
     Map<String, Map<String, Jar>> classic = providers(worlds.classic, classicApp);
     Set<LayerPlan> leaves = new LinkedHashSet<>(layeredPlan.layers);
     layeredPlan.layers.forEach(layer -> layer.parents.forEach(leaves::remove));
+    Map<LayerPlan, Map<String, Map<String, Jar>>> byLeaf = new LinkedHashMap<>();
+    Set<String> services = new TreeSet<>(classic.keySet());
     for (LayerPlan leaf : leaves) {
       Map<String, Map<String, Jar>> own = providers(layered, leaf.app);
-      Set<String> services = new TreeSet<>(classic.keySet());
+      byLeaf.put(leaf, own);
       services.addAll(own.keySet());
-      for (String service : services) {
-        if (layered.side(leaf.app).find(service.replace('.', '/')) != null) {
-          compare(
-              worlds,
-              leaf,
-              service,
-              classic.getOrDefault(service, Map.of()),
-              own.getOrDefault(service, Map.of()));
-        }
-      }
     }
+    for (String service : services) {
+      Map<String, Jar> inClassic = classic.getOrDefault(service, Map.of());
+      Map<LayerPlan, Map<String, Jar>> inLayers = new LinkedHashMap<>();
+      byLeaf.forEach(
+          (leaf, own) -> {
+            if (layered.side(leaf.app).find(service.replace('.', '/')) != null) {
+              inLayers.put(leaf, own.getOrDefault(service, Map.of()));
+            }
+          });
+      reportLacking(worlds, service, inClassic, inLayers);
+      inLayers.forEach((leaf, own) -> compare(worlds, leaf, service, inClassic, own));
+    }
+  }
+
+  private static void reportLacking(
+      Worlds worlds,
+      String service,
+      Map<String, Jar> classic,
+      Map<LayerPlan, Map<String, Jar>> layers) {
+    Map<String, Integer> getters = new HashMap<>();
+    layers
+        .values()
+        .forEach(own -> own.keySet().forEach(name -> getters.merge(name, 1, Integer::sum)));
+    classic.forEach(
+        (provider, jar) -> {
+          int count = layers.size() - getters.getOrDefault(provider, 0);
+          List<String> names =
+              layers.entrySet().stream()
+                  .filter(layer -> !layer.getValue().containsKey(provider))
+                  .limit(MOST_NAMED)
+                  .map(layer -> "\"" + layer.getKey().name() + "\"")
+                  .collect(Collectors.toList());
+          if (count > 0) {
+            worlds.report(
+                jar,
+                finding(
+                    Where.LAYERED,
+                    "providers that "
+                        + (count == 1 ? "layer " : "layers ")
+                        + String.join(", ", names)
+                        + (count > names.size() ? " and " + (count - names.size()) + " more" : "")
+                        + (count == 1 ? " does" : " do")
+                        + " not get",
+                    service + ": " + provider,
+                    "if it needs them, put this jar in that layer or a parent; a module must also declare \"provides\""));
+          }
+        });
   }
 
   private static void compare(
@@ -49,18 +92,6 @@ final class ServiceFindings {
       String service,
       Map<String, Jar> classic,
       Map<String, Jar> layered) {
-    classic.forEach(
-        (provider, jar) -> {
-          if (!layered.containsKey(provider)) {
-            worlds.report(
-                jar,
-                finding(
-                    Where.LAYERED,
-                    "providers that layer \"" + layer.name() + "\" does not get",
-                    service + ": " + provider,
-                    "if it needs them, put this jar in that layer or a parent; a module must also declare \"provides\""));
-          }
-        });
     layered.forEach(
         (provider, jar) -> {
           if (!classic.containsKey(provider)) {

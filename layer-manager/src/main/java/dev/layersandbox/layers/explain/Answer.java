@@ -4,18 +4,24 @@ import dev.layersandbox.layers.spec.JsonOutput;
 import dev.layersandbox.layers.spec.Problem;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Pattern;
 
 /** What was found out about one name, as text and as JSON. Holds no loader, class or plan. */
 public final class Answer {
+  private static final Pattern BREAKING = Pattern.compile("[\\n\\p{Cf}\\p{Zl}\\p{Zp}]");
+
   private final String headline;
   private final boolean found;
   private final List<Map.Entry<String, String>> rows = new ArrayList<>();
   private final Map<String, Object> facts = new LinkedHashMap<>();
-  private final Map<String, List<Object>> lists = new LinkedHashMap<>();
+  private final Map<String, Set<Object>> lists = new LinkedHashMap<>();
   final Map<String, List<String>> searchPaths = new LinkedHashMap<>();
+  private String lastLabel = "";
 
   Answer(String kind, String name, boolean found, String headline) {
     this.headline = headline;
@@ -31,14 +37,8 @@ public final class Answer {
   }
 
   void row(String label, String text) {
-    boolean repeated = false;
-    for (int i = rows.size() - 1; i >= 0; i--) {
-      if (!rows.get(i).getKey().isEmpty()) {
-        repeated = rows.get(i).getKey().equals(label);
-        break;
-      }
-    }
-    rows.add(Map.entry(repeated ? "" : label, text));
+    rows.add(Map.entry(label.equals(lastLabel) ? "" : label, text));
+    lastLabel = label.isEmpty() ? lastLabel : label;
   }
 
   void fact(String key, String label, String text) {
@@ -54,9 +54,7 @@ public final class Answer {
   }
 
   void item(String key, Object json, String label, String text) {
-    List<Object> list = lists.computeIfAbsent(key, first -> new ArrayList<>());
-    if (!list.contains(json)) {
-      list.add(json);
+    if (lists.computeIfAbsent(key, first -> new LinkedHashSet<>()).add(json)) {
       row(label, text);
     }
   }
@@ -102,7 +100,7 @@ public final class Answer {
     List<Object> all = new ArrayList<>();
     for (Answer answer : answers) {
       Map<String, Object> json = new LinkedHashMap<>(answer.facts);
-      json.putAll(answer.lists);
+      answer.lists.forEach((key, items) -> json.put(key, new ArrayList<>(items)));
       all.add(json);
     }
     return JsonOutput.pretty(object("answers", all, "searchPaths", searchPaths(answers)));
@@ -125,6 +123,6 @@ public final class Answer {
 
   /** A name from a jar must not pass for a row, or turn the text around. */
   private static String oneLine(String text) {
-    return text.replaceAll("[\\n\\p{Cf}\\p{Zl}\\p{Zp}]", "?");
+    return BREAKING.matcher(text).replaceAll("?");
   }
 }

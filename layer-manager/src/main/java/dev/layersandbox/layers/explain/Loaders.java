@@ -25,6 +25,10 @@ public final class Loaders {
 
   final List<Viewpoint> viewpoints = new ArrayList<>();
   final Viewpoint start;
+
+  /** Shared by all the answers. */
+  final Map<LoaderPlan, List<String>> searchPaths = new HashMap<>();
+
   private final Map<LoaderPlan, Viewpoint> byPlan = new HashMap<>();
 
   /** Questions go to the app loader of {@code asked}. Of the others, closed ones are left out. */

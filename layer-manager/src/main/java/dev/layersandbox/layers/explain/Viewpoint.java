@@ -106,9 +106,12 @@ final class Viewpoint {
     answer.searchPaths.put(BOOTSTRAP, List.of("the core modules of " + home));
   }
 
-  private static void addSearchPath(Answer answer, LoaderPlan loader) {
+  private void addSearchPath(Answer answer, LoaderPlan loader) {
     answer.searchPaths.put(
-        loader.name, loader.artifacts().stream().map(Copy::pathOf).collect(Collectors.toList()));
+        loader.name,
+        all.searchPaths.computeIfAbsent(
+            loader,
+            first -> loader.artifacts().stream().map(Copy::pathOf).collect(Collectors.toList())));
   }
 
   /** Says why this loader never asks another. */

@@ -202,19 +202,19 @@ public final class RunRequest {
     return keys;
   }
 
-  /** Adds to the layer's policy. The value is ignored for a key that takes none. */
-  public void grant(boolean deny, String key, String value) {
+  /** Adds to the layer's policy. Values are ignored for a key that takes none. */
+  public void grant(boolean deny, String key, List<String> values) {
     Right right = Right.ofKey(key);
     String flag = (deny ? "--deny-" : "--allow-") + key;
     Grants.Builder policy = layer.policy.toBuilder();
-    problems.attempt(
-        flag,
-        () ->
-            layer.policy =
-                (right.takesValues()
-                        ? policy.add(deny, right, value, WORKING_DIRECTORY, flag)
-                        : policy.add(deny, right))
-                    .build());
+    for (String value : values) {
+      if (right.takesValues()) {
+        problems.attempt(flag, () -> policy.add(deny, right, value, WORKING_DIRECTORY, flag));
+      } else {
+        policy.add(deny, right);
+      }
+    }
+    layer.policy = policy.build();
   }
 
   public void learn(Path file) {
