@@ -5,6 +5,7 @@ import dev.layersandbox.benchmarks.compare.CompareBenchmark;
 import dev.layersandbox.benchmarks.deploy.DeployBenchmark;
 import dev.layersandbox.benchmarks.launch.LaunchBenchmark;
 import dev.layersandbox.benchmarks.launch.SteadyBenchmark;
+import dev.layersandbox.benchmarks.scale.ScaleBenchmark;
 import dev.layersandbox.benchmarks.soak.Soak;
 import dev.layersandbox.benchmarks.store.StoreBenchmark;
 import java.util.ArrayList;
@@ -39,6 +40,11 @@ public final class Main {
               "[ARTIFACTS]   (200 or more)",
               "( [2-9][0-9]{2}| [1-9][0-9]{3,5})?",
               args -> StoreBenchmark.run(count(args, 10_000))),
+          new Command(
+              "scale",
+              "[INPUT|OPERATION]... [--all] [--cpu] [--size=N]",
+              "( \\S+)*",
+              ScaleBenchmark::run),
           new Command("compare", "", "", args -> CompareBenchmark.run(Installation.launcher())));
 
   /** {@code syntax} is a pattern for the arguments, with a space before each. */
