@@ -68,18 +68,19 @@ final class Archives {
     }
   }
 
-  static Artifact read(StoredItem item) {
-    if (!Files.exists(item.file())) {
-      throw new RepositoryException(item.file() + " does not exist");
+  static Artifact read(StoredItem item, Readings<Artifact> jars) {
+    Path file = item.file();
+    if (item.isArchive() && !Files.exists(file)) {
+      throw new RepositoryException(file + " does not exist");
     }
     Provenance provenance =
         item.isArchive()
-            ? new Provenance(item, item.file(), Unpackings.of(item))
+            ? new Provenance(item, file, Unpackings.of(item))
             : new Provenance(item, null, null);
     Artifact artifact =
         item.isArchive()
             ? first(provenance, true)
-            : ArtifactReader.read(item.file(), true).from(provenance);
+            : jars.of(file, () -> ArtifactReader.read(file, true)).from(provenance);
     return artifact.as(
         artifact.descriptor().isPresent() ? artifact.name() : item.name(), item.version());
   }

@@ -177,7 +177,7 @@ public final class Repository {
   public List<Artifact> list(Consumer<RepositoryException> unreadable) {
     List<Artifact> all =
         store.exists()
-            ? Store.artifacts(items(unreadable), unreadable)
+            ? store.artifacts(items(unreadable), unreadable)
             : new ArrayList<>(listing(unreadable).artifacts);
     all.sort(Comparator.comparing(Artifact::name).thenComparing(Artifact::version));
     return all;

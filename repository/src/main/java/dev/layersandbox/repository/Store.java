@@ -38,12 +38,22 @@ final class Store {
   final Path root;
   private final Path marker;
 
+  // So that deploying the same modules again only looks at the stamps of their files.
+  private final Readings<Boolean> markers = new Readings<>();
+  private final Readings<List<Path>> folders = new Readings<>();
+  private final Readings<@Nullable StoredItem> items = new Readings<>();
+  private final Readings<Artifact> jars = new Readings<>();
+
   Store(Path root) {
     this.root = root;
     this.marker = root.resolve("sandbox-store");
   }
 
   boolean exists() {
+    return markers.of(marker, this::readMarker);
+  }
+
+  private boolean readMarker() {
     if (!Files.isRegularFile(marker)) {
       return false;
     }
@@ -146,12 +156,17 @@ final class Store {
   }
 
   List<Artifact> find(String name, Consumer<RepositoryException> unreadable) {
-    Map<Path, StoredItem> records = new LinkedHashMap<>();
-    collect(StoredItem.moduleFolder(root, name), records, unreadable);
-    List<Artifact> found = artifacts(records.values(), unreadable);
+    Path folder = StoredItem.moduleFolder(root, name);
+    List<Artifact> found = at(folders.of(folder, () -> recordsIn(folder)), unreadable);
     // A file system may ignore case.
     found.removeIf(artifact -> !artifact.name().equals(name));
     return found;
+  }
+
+  private static List<Path> recordsIn(Path folder) {
+    List<Path> records = JarDirectory.children(folder);
+    records.removeIf(child -> !child.toString().endsWith(".json"));
+    return records;
   }
 
   List<Artifact> at(List<Path> records, Consumer<RepositoryException> unreadable) {
@@ -161,23 +176,25 @@ final class Store {
   /** Returns those of the records that are there, in their order. */
   Map<Path, StoredItem> records(
       Collection<Path> records, Consumer<RepositoryException> unreadable) {
-    Map<Path, StoredItem> items = new LinkedHashMap<>();
+    Map<Path, StoredItem> found = new LinkedHashMap<>();
     for (Path record : records) {
       try {
-        Optional.ofNullable(item(record)).ifPresent(item -> items.put(record, item));
+        StoredItem item = items.of(record, () -> item(record));
+        if (item != null) {
+          found.put(record, item);
+        }
       } catch (RepositoryException e) {
         unreadable.accept(e);
       }
     }
-    return items;
+    return found;
   }
 
-  static List<Artifact> artifacts(
-      Collection<StoredItem> items, Consumer<RepositoryException> unreadable) {
+  List<Artifact> artifacts(Collection<StoredItem> items, Consumer<RepositoryException> unreadable) {
     List<Artifact> artifacts = new ArrayList<>();
     for (StoredItem item : items) {
       try {
-        artifacts.add(Archives.read(item));
+        artifacts.add(Archives.read(item, jars));
       } catch (RepositoryException e) {
         unreadable.accept(e);
       }

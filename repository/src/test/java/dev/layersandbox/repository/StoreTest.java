@@ -14,6 +14,7 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.stream.Stream;
 import java.util.zip.Deflater;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
@@ -53,6 +54,39 @@ class StoreTest {
 
     assertThat(found).map(Artifact::toString).containsExactly("com.a@1.2");
     assertThat(found.get(0).path()).hasFileName("x.jar").hasBinaryContent(bytes);
+  }
+
+  @Test
+  void handleThatHasFoundAModuleSeesEveryLaterChange() throws Exception {
+    Repository other = Repository.at(root);
+    StoredItem first =
+        other.add(JarBuilder.of("module a {}").version("1").writeTo(dir.resolve("1.jar"))).get(0);
+    Artifact known = findOnceSettled("a").get(0);
+    assertThat(findOnceSettled("a").get(0).descriptor().get()).isSameAs(known.descriptor().get());
+
+    other.add(JarBuilder.of("module a {}").version("2").writeTo(dir.resolve("2.jar")));
+    assertThat(findOnceSettled("a")).map(Artifact::toString).containsOnly("a@1", "a@2");
+
+    Path record = root.resolve("modules/a/@2.json");
+    Files.writeString(record, Files.readString(record).replace("\"2\"", "\"3\""));
+    assertThat(findOnceSettled("a")).map(Artifact::toString).containsOnly("a@1", "a@3");
+
+    Files.delete(first.file());
+    Files.writeString(first.file(), "no jar");
+    assertThat(store.find("a", unreadable::add)).map(Artifact::toString).containsExactly("a@3");
+    assertThat(unreadable).singleElement().asString().contains("is damaged");
+  }
+
+  /** Only then does the handle keep what it reads. */
+  private List<Artifact> findOnceSettled(String name) throws Exception {
+    try (Stream<Path> all = Files.walk(root)) {
+      for (Path file : all.toList()) {
+        while (!JarDirectory.isSettled(file)) {
+          Thread.sleep(5);
+        }
+      }
+    }
+    return store.find(name, unreadable::add);
   }
 
   @Test
