@@ -17,6 +17,8 @@ import org.jspecify.annotations.Nullable;
 /** Changes to the JVM that have no public API. All but {@link #hasAgent} need the agent. */
 public final class JvmAccess {
   private static final boolean HAS_AGENT = AgentLink.find() != null;
+  private static volatile @Nullable Object catalogOfTools;
+  private static volatile @Nullable MethodHandle putCatalog;
 
   private static volatile @Nullable MethodHandle defineClass;
 
@@ -115,19 +117,34 @@ public final class JvmAccess {
     apply(
         AgentLink.lookupForHarmlessUse(),
         lookup -> {
-          Class<?> type = Class.forName("jdk.internal.module.ServicesCatalog");
-          Object catalog =
-              lookup
-                  .findStatic(type, "getServicesCatalog", methodType(type, ClassLoader.class))
-                  .invoke(loader);
-          MethodHandle register =
-              lookup.findVirtual(type, "register", methodType(void.class, Module.class));
-          for (Module module : Jdk.modules()) {
-            if (!Jdk.isCoreLoader(module.getClassLoader())) {
-              register.invoke(catalog, module);
-            }
+          if (putCatalog == null) {
+            catalogOfTools = catalogOfTools(lookup);
+            Class<?> values = Class.forName("jdk.internal.loader.ClassLoaderValue");
+            putCatalog =
+                lookup
+                    .findVirtual(
+                        values,
+                        "putIfAbsent",
+                        methodType(Object.class, ClassLoader.class, Object.class))
+                    .bindTo(
+                        lookup.findStaticGetter(catalogOfTools.getClass(), "CLV", values).invoke());
           }
+          putCatalog.invoke(loader, catalogOfTools);
         });
+  }
+
+  /** Loaders can share it: the providers of a layer's modules go into that layer's own. */
+  private static Object catalogOfTools(Lookup lookup) throws Throwable {
+    Class<?> type = Class.forName("jdk.internal.module.ServicesCatalog");
+    Object catalog = lookup.findStatic(type, "create", methodType(type)).invoke();
+    MethodHandle register =
+        lookup.findVirtual(type, "register", methodType(void.class, Module.class));
+    for (Module module : Jdk.modules()) {
+      if (!Jdk.isCoreLoader(module.getClassLoader())) {
+        register.invoke(catalog, module);
+      }
+    }
+    return catalog;
   }
 
   /**

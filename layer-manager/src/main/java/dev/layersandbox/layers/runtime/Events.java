@@ -12,12 +12,15 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Tells listeners, the flight recorder and the log what happens to layers, on the thread where it
  * happens. Callers hold no lock. Thread safe.
  */
 public final class Events implements Observer {
+  private static volatile System.@Nullable Logger logger;
+
   private final List<Consumer<LayerEvent>> listeners;
   private final Consumer<String> warnings;
   private final Map<LayerEvent.Kind, Long> counts = new ConcurrentHashMap<>();
@@ -32,7 +35,12 @@ public final class Events implements Observer {
 
   /** Looked up on use, so that a run leaves the logging set-up to its application. */
   public static System.Logger logger() {
-    return System.getLogger("dev.layersandbox.layers");
+    System.Logger found = logger;
+    if (found == null) {
+      found = System.getLogger("dev.layersandbox.layers");
+      logger = found;
+    }
+    return found;
   }
 
   @Override

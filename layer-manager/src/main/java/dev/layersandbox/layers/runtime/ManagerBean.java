@@ -2,22 +2,29 @@ package dev.layersandbox.layers.runtime;
 
 import dev.layersandbox.layers.LayerEvent;
 import dev.layersandbox.layers.LayerManagerMXBean;
+import dev.layersandbox.layers.jvm.Background;
 import dev.layersandbox.layers.loader.LoadedSide;
+import dev.layersandbox.layers.policy.Enforcement;
 import dev.layersandbox.repository.Artifact;
 import java.lang.management.ManagementFactory;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import javax.management.InstanceAlreadyExistsException;
 import javax.management.JMException;
+import javax.management.MBeanServerFactory;
 import javax.management.ObjectName;
 import org.jspecify.annotations.Nullable;
 
 /** Shows a deployment's figures in the platform MBean server. Needs {@code java.management}. */
 final class ManagerBean implements LayerManagerMXBean {
+  /** Whoever asks for the platform server takes this lock. */
+  private static final Object SERVER_LOCK = ManagementFactory.class;
+
   private final Registry registry;
   private final Events events;
   private final AtomicReference<@Nullable ObjectName> registered = new AtomicReference<>();
@@ -27,9 +34,46 @@ final class ManagerBean implements LayerManagerMXBean {
     this.events = events;
   }
 
-  /** A name that is taken gets a number. */
+  /** Makes the platform server, which takes a JVM 100 ms, beside its first deployment. */
+  private final class Registration extends Background {
+    private final Semaphore locked = new Semaphore(0);
+    private final String name;
+
+    Registration(String name) {
+      super("sandbox: registering the MXBean");
+      this.name = name;
+      // It may have the host's own builder of MBean servers.
+      setContextClassLoader(Thread.currentThread().getContextClassLoader());
+    }
+
+    @Override
+    protected void work() {
+      // So nobody finds the server without the bean.
+      synchronized (SERVER_LOCK) {
+        locked.release();
+        try {
+          register(name);
+        } catch (RuntimeException e) {
+          warnOf(e);
+        }
+      }
+    }
+  }
+
   static ManagerBean register(String name, Registry registry, Events events) {
     ManagerBean bean = new ManagerBean(registry, events);
+    if (Enforcement.isActive() || !MBeanServerFactory.findMBeanServer(null).isEmpty()) {
+      bean.register(name);
+    } else {
+      Registration registration = bean.new Registration(name);
+      registration.start();
+      registration.locked.acquireUninterruptibly();
+    }
+    return bean;
+  }
+
+  /** A name that is taken gets a number. */
+  private void register(String name) {
     for (int number = 1; ; number++) {
       String unique = number == 1 ? name : name + "-" + number;
       try {
@@ -37,20 +81,27 @@ final class ManagerBean implements LayerManagerMXBean {
             new ObjectName(
                 "dev.layersandbox:type=LayerManager,name="
                     + (unique.matches("[\\w.-]+") ? unique : ObjectName.quote(unique)));
-        ManagementFactory.getPlatformMBeanServer().registerMBean(bean, objectName);
-        bean.registered.set(objectName);
-        return bean;
+        ManagementFactory.getPlatformMBeanServer().registerMBean(this, objectName);
+        registered.set(objectName);
+        return;
       } catch (InstanceAlreadyExistsException taken) {
         // The next number is tried.
       } catch (JMException e) {
-        events.warn("The layer manager's MXBean cannot be registered (" + e + ")");
-        return bean;
+        warnOf(e);
+        return;
       }
     }
   }
 
+  private void warnOf(Exception e) {
+    events.warn("The layer manager's MXBean cannot be registered (" + e + ")");
+  }
+
   void unregister() {
-    ObjectName name = registered.getAndSet(null);
+    ObjectName name;
+    synchronized (SERVER_LOCK) {
+      name = registered.getAndSet(null);
+    }
     try {
       if (name != null) {
         ManagementFactory.getPlatformMBeanServer().unregisterMBean(name);
