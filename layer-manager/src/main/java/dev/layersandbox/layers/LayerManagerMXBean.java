@@ -36,6 +36,7 @@ public interface LayerManagerMXBean {
     /** Returns when it was deployed, in milliseconds since 1970. */
     long getDeployTimeMillis();
 
+    /** Includes the classes that were loaded ahead of their use. */
     int getLoadedClassCount();
 
     /** Returns the number of calls to its services. */

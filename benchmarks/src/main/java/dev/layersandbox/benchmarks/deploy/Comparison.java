@@ -8,9 +8,11 @@ import dev.layersandbox.fixtures.RealJars;
 import java.io.File;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.EnumMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.function.Function;
 import org.openjdk.jmh.runner.Runner;
 import org.openjdk.jmh.runner.RunnerException;
 import org.openjdk.jmh.runner.options.OptionsBuilder;
@@ -21,31 +23,43 @@ import org.openjdk.jmh.util.ListStatistics;
 record Comparison(String title, String method, double target, List<Peer> peers) {
   private static final String CLASS_PATH = "java.class.path";
 
+  private record Case(Peer peer, Jars jars) {
+    Case {
+      // To a peer, a new version is like any other new jar.
+      jars = peer != Peer.SANDBOX && jars == Jars.UPDATED ? Jars.NEW : jars;
+    }
+  }
+
   /** Returns whether the sandbox is {@code target} times as fast as the fastest peer. */
-  boolean run(Path work, Path built, Jars jars, int rounds) throws RunnerException {
-    Map<Peer, ListStatistics> times = new EnumMap<>(Peer.class);
+  boolean run(Path work, Path built, List<Jars> states, int rounds) throws RunnerException {
+    Map<Case, ListStatistics> times = new LinkedHashMap<>();
+    for (Jars jars : states) {
+      peers.forEach(peer -> times.putIfAbsent(new Case(peer, jars), new ListStatistics()));
+    }
     for (int round = 0; round < rounds; round++) {
-      for (Peer peer : peers) {
-        measure(work, built, peer, jars, times.computeIfAbsent(peer, none -> new ListStatistics()));
+      for (Map.Entry<Case, ListStatistics> each : times.entrySet()) {
+        measure(work, built, each.getKey().peer, each.getKey().jars, each.getValue());
       }
     }
+    boolean met = true;
+    for (Jars jars : states) {
+      met &= print(jars, peer -> Objects.requireNonNull(times.get(new Case(peer, jars))));
+    }
+    return met;
+  }
+
+  private boolean print(Jars jars, Function<Peer, ListStatistics> times) {
     System.out.printf(
-        "%n%s, %s%n  %-24s %9s %19s %7s%n",
-        title,
-        jars == Jars.SAME ? "jars that this JVM has deployed before" : "jars new to this JVM",
-        "",
-        "median ms",
-        "quartiles",
-        "ratio");
-    double ours = times.getOrDefault(Peer.SANDBOX, new ListStatistics()).getPercentile(50);
+        "%n%s: %s%n  %-24s %9s %19s %7s%n",
+        title, jars.title, "", "median ms", "quartiles", "ratio");
     double least = Double.POSITIVE_INFINITY;
-    for (Map.Entry<Peer, ListStatistics> row : times.entrySet()) {
-      ListStatistics millis = row.getValue();
-      double ratio = millis.getPercentile(50) / ours;
-      least = row.getKey() == Peer.SANDBOX ? least : Math.min(least, ratio);
+    for (Peer peer : peers) {
+      ListStatistics millis = times.apply(peer);
+      double ratio = millis.getPercentile(50) / times.apply(Peer.SANDBOX).getPercentile(50);
+      least = peer == Peer.SANDBOX ? least : Math.min(least, ratio);
       System.out.printf(
           "  %-24s %9.2f %9.2f %9.2f %7.2f%n",
-          row.getKey().title,
+          peer.title,
           millis.getPercentile(50),
           millis.getPercentile(25),
           millis.getPercentile(75),

@@ -17,9 +17,9 @@ import org.openjdk.jmh.util.ListStatistics;
 /** Compares deployment into a running JVM with the peers. Arguments narrow what is run. */
 public final class DeployBenchmark {
   public static final String USAGE =
-      "[store] [result] [live] [first] [same|new] [layer|url|jboss|layrry|pf4j]... [ROUNDS]";
+      "[store] [result] [live] [first] [same|updated|new] [layer|url|jboss|layrry|pf4j]... [ROUNDS]";
   public static final String SYNTAX =
-      "( (store|result|live|first|same|new|layer|url|jboss|layrry|pf4j|[1-9]))*";
+      "( (store|result|live|first|same|updated|new|layer|url|jboss|layrry|pf4j|[1-9]))*";
 
   private static final int NEW_JVMS = 5;
 
@@ -94,11 +94,8 @@ public final class DeployBenchmark {
             .mapToInt(Integer::parseInt)
             .findFirst()
             .orElse(1);
-    boolean met = true;
-    for (Jars jars : chosen(Jars.values())) {
-      met &= new Comparison(title, method, target, peers).run(work, built, jars, rounds);
-    }
-    return met;
+    return new Comparison(title, method, target, peers)
+        .run(work, built, chosen(Jars.values()), rounds);
   }
 
   private void timeNewJvms() throws IOException, InterruptedException {

@@ -29,10 +29,17 @@ import org.openjdk.jmh.infra.BenchmarkParams;
 public class DeployTimes {
   private static final int DEPLOYS_TO_WARM_UP = 400;
 
-  /** Whether this JVM has deployed, used and undeployed the very same jars before. */
+  /** What the host has seen before. The JVM is warm in each state. */
   public enum Jars {
-    SAME,
-    NEW
+    SAME("the very jars that this host has used and undeployed"),
+    UPDATED("new versions of jars that this host has used"),
+    NEW("jars of which this host has seen no version");
+
+    final String title;
+
+    Jars(String title) {
+      this.title = title;
+    }
   }
 
   @Param public Peer peer;
@@ -61,8 +68,11 @@ public class DeployTimes {
   }
 
   @Setup(Level.Iteration)
-  public void installIfNew() throws IOException {
+  public void prepare() throws IOException {
     if (jars == Jars.NEW) {
+      host.forget();
+    }
+    if (jars != Jars.SAME) {
       install();
     }
   }

@@ -1,5 +1,6 @@
 package dev.layersandbox.benchmarks.deploy;
 
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 
@@ -22,7 +23,7 @@ public enum Peer {
     this.libraries = List.of(libraries);
   }
 
-  PluginHost start(Path work) {
+  PluginHost start(Path work) throws IOException {
     return switch (this) {
       case SANDBOX -> new SandboxHost(work);
       case LAYER -> new JdkLayerHost();

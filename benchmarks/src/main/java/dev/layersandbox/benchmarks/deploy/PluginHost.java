@@ -9,6 +9,9 @@ interface PluginHost {
   /** Does all that can be done before a deployment, untimed. The jars are all in one directory. */
   Release install(Path directory, List<Path> jars) throws IOException;
 
+  /** Drops what it has learnt from earlier deployments. The peers learn nothing. */
+  default void forget() {}
+
   interface Release {
     Deployed deploy() throws Exception;
   }

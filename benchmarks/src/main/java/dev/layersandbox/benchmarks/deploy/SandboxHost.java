@@ -6,6 +6,8 @@ import dev.layersandbox.layers.LayerSpec;
 import dev.layersandbox.layers.Policy;
 import dev.layersandbox.repository.Import;
 import dev.layersandbox.repository.Repository;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.function.UnaryOperator;
@@ -13,11 +15,23 @@ import java.util.function.UnaryOperator;
 /** Deploys by module name from a store, under a policy that grants one directory to read. */
 final class SandboxHost implements PluginHost {
   private final Path work;
-  private final LayerManager manager;
+  private final Path data;
+  private LayerManager manager;
 
-  SandboxHost(Path work) {
+  SandboxHost(Path work) throws IOException {
+    data = Files.createDirectories(work.resolve("data"));
     this.work = work;
-    manager = LayerManager.builder().repository(store(work)).build();
+    manager = newManager(work);
+  }
+
+  private static LayerManager newManager(Path work) {
+    return LayerManager.builder().repository(store(work)).build();
+  }
+
+  @Override
+  public void forget() {
+    manager.close();
+    manager = newManager(work);
   }
 
   private static Repository store(Path work) {
@@ -35,7 +49,7 @@ final class SandboxHost implements PluginHost {
   }
 
   Deployed deploy(String name, String module) {
-    Policy policy = Policy.builder().read(work.resolve(name + "-data").toString()).build();
+    Policy policy = Policy.builder().read(data.toString()).build();
     Layer layer = manager.deploy(LayerSpec.named(name).modules(module).policy(policy).build());
     return new Deployed(
         input -> JacksonPlugin.call(layer.services(UnaryOperator.class).get(0), input),

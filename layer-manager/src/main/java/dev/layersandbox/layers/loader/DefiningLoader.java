@@ -26,6 +26,7 @@ abstract class DefiningLoader extends GovernedLoader {
   }
 
   final AtomicInteger classCount = new AtomicInteger();
+  volatile @Nullable ClassUse use;
 
   DefiningLoader(String name, ClassLoader parent, Domain domain) {
     super(name, parent, domain);
@@ -67,6 +68,10 @@ abstract class DefiningLoader extends GovernedLoader {
         }
         classCount.incrementAndGet();
         archive.defined(getName(), name, file);
+        ClassUse followed = use;
+        if (followed != null) {
+          followed.defined(type);
+        }
         return type;
       }
     } catch (IllegalAccessError e) {

@@ -100,13 +100,45 @@ final class JarArchive extends Archive {
     if (entry == null) {
       return null;
     }
-    Prefetch.refuseUnready(name);
-    try (InputStream in = file().getInputStream(entry)) {
-      // The signers are known once the entry has been read to its end.
-      return new ClassFile(in.readAllBytes(), entry.getCodeSigners(), false);
+    try {
+      return read(entry);
     } catch (IllegalStateException closedMeanwhile) {
       return null;
     }
+  }
+
+  private ClassFile read(JarEntry entry) throws IOException {
+    boolean signed = jars.inflated != null && mayBeSigned();
+    // A launch has ready all that it is known to need.
+    if (signed || jars.inflated == null) {
+      Prefetch.refuseUnready(entry.getName());
+    }
+    InflatedClasses inflated = signed || artifact.isInMemory() ? null : jars.inflated;
+    byte[] bytes = inflated == null ? null : inflated.get(artifact, jar.fingerprint, entry);
+    if (bytes != null) {
+      return new ClassFile(bytes, null, false);
+    }
+    try (InputStream in = file().getInputStream(entry)) {
+      bytes = in.readAllBytes();
+    }
+    if (inflated != null) {
+      inflated.put(artifact, jar.fingerprint, entry, bytes);
+    }
+    // The signers are known once the entry has been read to its end.
+    return new ClassFile(bytes, entry.getCodeSigners(), false);
+  }
+
+  /** Signing gives the manifest a section for each entry, where others have one for a package. */
+  private boolean mayBeSigned() throws IOException {
+    Manifest manifest = file().getManifest();
+    if (manifest != null) {
+      for (String section : manifest.getEntries().keySet()) {
+        if (!section.endsWith("/")) {
+          return true;
+        }
+      }
+    }
+    return false;
   }
 
   @Override

@@ -281,8 +281,18 @@ public final class LoadedSide implements Closeable {
     return names;
   }
 
+  /** From here on, only the layer's own code and its callers make it load classes. */
+  public void stopLoadingAhead() {
+    ClassUse use = loader.use;
+    if (use != null) {
+      loader.use = null;
+      use.end();
+    }
+  }
+
   @Override
   public void close() throws IOException {
+    stopLoadingAhead();
     loader.closed = true;
     IOException failure = null;
     List<Closeable> all = new ArrayList<>(archives.values());

@@ -1,6 +1,7 @@
 package dev.layersandbox.layers.loader;
 
 import dev.layersandbox.repository.Artifact;
+import java.nio.file.Files;
 import org.jspecify.annotations.Nullable;
 
 /** The search that defines what it finds. */
@@ -88,6 +89,27 @@ class Loading extends ClassSearch<Class<?>> {
   @Override
   @Nullable Class<?> inArchive(LayerLoader loader, Artifact artifact, DefiningLoader.Home home)
       throws ClassNotFoundException {
+    if (Prefetch.isCurrentThread() && opensSplitPackage(loader, artifact, home)) {
+      throw new ClassNotFoundException(name);
+    }
     return loader.define(name, packageName, loader.archive(artifact), home);
+  }
+
+  /** The first class of a split package decides the package's version, sealing and signers. */
+  private boolean opensSplitPackage(
+      LayerLoader loader, Artifact artifact, DefiningLoader.Home home) {
+    if (home == DefiningLoader.Home.MODULE
+        || artifact.isDirectory()
+        || loader.getDefinedPackage(packageName) != null) {
+      return false;
+    }
+    for (Artifact other : loader.plan.route(packageName).artifacts()) {
+      if (other != artifact
+          && (!other.isDirectory()
+              || Files.exists(other.path().resolve(packageName.replace('.', '/'))))) {
+        return true;
+      }
+    }
+    return false;
   }
 }

@@ -15,7 +15,6 @@ import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.jar.JarFile;
 import java.util.zip.ZipFile;
 import org.jspecify.annotations.Nullable;
@@ -28,6 +27,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class OpenJars {
   final ClassMemory memory;
+  final @Nullable InflatedClasses inflated;
   private final boolean copying;
   private final Map<String, Jar> byContent = new HashMap<>();
 
@@ -37,12 +37,13 @@ public final class OpenJars {
   public OpenJars(boolean copying, ClassMemory memory) {
     this.copying = copying;
     this.memory = memory;
+    this.inflated = copying ? new InflatedClasses() : null;
   }
 
   static final class Jar {
     final Path realPath;
     final @Nullable ReadyClasses ready;
-    private final String fingerprint;
+    final String fingerprint;
     private final List<Artifact> users = new ArrayList<>();
 
     private volatile @Nullable JarFile file;
@@ -65,7 +66,7 @@ public final class OpenJars {
     private synchronized JarFile openLate() throws IOException {
       if (file == null) {
         JarFile opened = new JarFile(realPath.toFile(), true);
-        if (closed || !Objects.requireNonNull(ready).isOf(realPath)) {
+        if (closed || (ready != null && !ready.isOf(realPath))) {
           opened.close();
           throw new IOException(realPath + (closed ? " is closed" : " changed during the launch"));
         }
@@ -95,10 +96,14 @@ public final class OpenJars {
       if (jar == null) {
         ReadyClasses ready = memory.classesOf(artifact);
         // Reading a jar's directory takes a launch longer than loading its ready classes.
+        // A stored jar can wait too: its lease keeps it, and it is not in the disposable cache.
+        boolean canWait =
+            ready != null
+                || (copying && artifact.stored().isPresent() && !artifact.archive().isPresent());
         JarFile file =
             copying && !artifact.isKept()
                 ? openCopy(real, fingerprint)
-                : ready != null ? null : new JarFile(real.toFile(), true);
+                : canWait ? null : new JarFile(real.toFile(), true);
         jar = new Jar(real, file, fingerprint, ready);
         byContent.put(fingerprint, jar);
       }

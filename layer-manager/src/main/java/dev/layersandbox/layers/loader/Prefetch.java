@@ -4,6 +4,10 @@ import dev.layersandbox.layers.jvm.Background;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Loads and verifies classes on a spare core before the program asks for them. It initialises none
@@ -14,8 +18,18 @@ public final class Prefetch extends Background {
   private final List<String> names = new ArrayList<>();
   private final List<LoadedSide> toOpen = new ArrayList<>();
 
+  private final CountDownLatch finished = new CountDownLatch(1);
+  private final @Nullable Semaphore core;
+  private volatile boolean cancelled;
+
   public Prefetch() {
+    this(null);
+  }
+
+  /** Releases {@code core} when it is done. */
+  Prefetch(@Nullable Semaphore core) {
     super("sandbox prefetch");
+    this.core = core;
   }
 
   public static boolean isCurrentThread() {
@@ -43,10 +57,35 @@ public final class Prefetch extends Background {
     toOpen.add(side);
   }
 
+  /** Waits only for the class that is being loaded. Not a join, which a guest could block. */
+  void cancel() {
+    cancelled = true;
+    try {
+      boolean unused = finished.await(5, TimeUnit.SECONDS);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
   @Override
   protected void work() {
+    try {
+      loadAll();
+      toOpen.forEach(LoadedSide::openJars);
+    } finally {
+      // Whoever has listed the threads may keep this one.
+      loaders.clear();
+      toOpen.clear();
+      if (core != null) {
+        core.release();
+      }
+      finished.countDown();
+    }
+  }
+
+  private void loadAll() {
     boolean hasSpareCore = Runtime.getRuntime().availableProcessors() > 1;
-    for (int i = 0; hasSpareCore && i < names.size() && !loaders.get(i).closed; i++) {
+    for (int i = 0; hasSpareCore && i < names.size() && !cancelled && !loaders.get(i).closed; i++) {
       try {
         Class<?> type = loaders.get(i).search(names.get(i));
         if (type != null) {
@@ -57,6 +96,5 @@ public final class Prefetch extends Background {
         // The JVM keeps no record of a failed search or definition.
       }
     }
-    toOpen.forEach(LoadedSide::openJars);
   }
 }

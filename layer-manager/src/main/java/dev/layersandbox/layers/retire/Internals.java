@@ -1,5 +1,6 @@
 package dev.layersandbox.layers.retire;
 
+import dev.layersandbox.layers.jvm.Initialisation;
 import dev.layersandbox.layers.jvm.Jdk;
 import dev.layersandbox.layers.jvm.JvmAccess;
 import java.lang.invoke.MethodHandles.Lookup;
@@ -54,7 +55,7 @@ final class Internals {
 
   /** Returns a class if the JVM has initialised it. If not, its static state holds nothing. */
   static Optional<Class<?>> inUse(String name) {
-    return find(name).filter(type -> !Internals.<Boolean>call(UNSAFE, "shouldBeInitialized", type));
+    return find(name).filter(Initialisation::isDone);
   }
 
   static void initialiseIfPresent(String name) {

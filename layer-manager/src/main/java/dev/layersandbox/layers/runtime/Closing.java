@@ -1,5 +1,6 @@
 package dev.layersandbox.layers.runtime;
 
+import dev.layersandbox.layers.loader.LoadedSide;
 import java.lang.ref.Cleaner;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -109,6 +110,7 @@ final class Closing {
         }
         Deadline.awaitFully(child.closed);
       }
+      layer.sides().forEach(LoadedSide::stopLoadingAhead);
       closeServices(layer);
       layer.leftovers().ifPresent(left -> left.undo(timeout, events::warn));
     } catch (RuntimeException | Error e) {

@@ -1,6 +1,7 @@
 package dev.layersandbox.layers.runtime;
 
 import dev.layersandbox.layers.jvm.JvmAccess;
+import dev.layersandbox.layers.loader.ClassHistory;
 import dev.layersandbox.layers.loader.ClassMemory;
 import dev.layersandbox.layers.loader.LoadedSide;
 import dev.layersandbox.layers.loader.OpenJars;
@@ -35,6 +36,7 @@ public final class Starter implements AutoCloseable {
   private final Confinement confinement;
   private final OpenJars jars;
   private final boolean replaceable;
+  private final @Nullable ClassHistory history;
   private final Set<RunningLayer> open = ConcurrentHashMap.newKeySet();
 
   /**
@@ -53,6 +55,7 @@ public final class Starter implements AutoCloseable {
     this.confinement = new Confinement(inputs);
     this.jars = new OpenJars(replaceable, memory);
     this.replaceable = replaceable;
+    this.history = replaceable ? new ClassHistory() : null;
   }
 
   /** Lets the work on the hooks begin while layers that have the JVM to themselves are planned. */
@@ -163,14 +166,11 @@ public final class Starter implements AutoCloseable {
             observer);
     LoadedSide platform = load(layer, layer.platform, domain, sides);
     try {
-      return new RunningLayer(
-          layer,
-          parents,
-          domain,
-          protection,
-          load(layer, layer.app, domain, sides),
-          platform,
-          replaceable);
+      LoadedSide app = load(layer, layer.app, domain, sides);
+      if (history != null) {
+        history.follow(app, platform);
+      }
+      return new RunningLayer(layer, parents, domain, protection, app, platform, replaceable);
     } catch (RuntimeException | Error e) {
       close(platform);
       throw e;
