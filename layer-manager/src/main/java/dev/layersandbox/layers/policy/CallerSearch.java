@@ -1,6 +1,7 @@
 package dev.layersandbox.layers.policy;
 
 import java.lang.StackWalker.StackFrame;
+import java.lang.ref.WeakReference;
 import java.util.Arrays;
 import java.util.Set;
 import java.util.concurrent.ThreadPoolExecutor;
@@ -25,7 +26,11 @@ final class CallerSearch extends Walk {
 
   private static final String VIRTUAL_THREAD = "java.lang.VirtualThread";
   private static final String LOGGING = "java.util.logging";
-  private static final String ORDINARY_METHOD = "";
+
+  /**
+   * Classes that {@link #isOrdinary} has passed, by identity hash. A lost entry only costs time.
+   */
+  private static final @Nullable WeakReference<?>[] ORDINARY = new WeakReference<?>[1 << 11];
 
   /** JDK methods that, like a static initialiser, set up shared state from the host's settings. */
   private static final Set<String> JDK_SET_UP =
@@ -46,7 +51,6 @@ final class CallerSearch extends Walk {
   private Object[] passed = new Object[SHORT];
 
   private int count;
-  private @Nullable Class<?> previous;
   private @Nullable ClassLoader previousLoader;
   private Context all = Context.HOST;
 
@@ -89,11 +93,9 @@ final class CallerSearch extends Walk {
       passed = Arrays.copyOf(passed, count * 8);
     }
     passed[count++] = frame == null ? type : frame;
-    Class<?> callee = previous;
-    previous = type;
     ClassLoader loader = type.getClassLoader();
     if (loader == null) {
-      return visitJdk(type.getName(), frame, callee);
+      return visitJdk(type.getName(), frame);
     }
     if (loader != previousLoader) {
       previousLoader = loader;
@@ -105,22 +107,33 @@ final class CallerSearch extends Walk {
     return !isLast || end(Context.HOST);
   }
 
-  private boolean visitJdk(String name, @Nullable StackFrame frame, @Nullable Class<?> callee) {
+  private boolean visitJdk(String name, @Nullable StackFrame frame) {
     if (name.equals("java.lang.Shutdown")) {
       return end(Context.HOST);
     }
     // Of a worker's methods, only run calls into its pool and gets as far as a hook.
-    if (callee == ThreadPoolExecutor.class && name.equals(TaskHooks.WORKER)) {
+    if (name.equals(TaskHooks.WORKER) && callee() == ThreadPoolExecutor.class) {
       return state.workerTask == null || end(state.workerTask);
     }
     if (name.equals(VIRTUAL_THREAD) && question != Question.RESOURCE && all.isHost()) {
       // Below Thread it is most likely the bottom of the stack, and its method will not matter.
-      needsMethods = frame == null && callee != Thread.class;
+      needsMethods = frame == null && callee() != Thread.class;
       if (needsMethods || (frame != null && isScheduling(frame.getMethodName()))) {
         return end(Context.HOST);
       }
     }
     return true;
+  }
+
+  /** Returns the class that the latest frame has called. */
+  private Class<?> callee() {
+    return classAt(count - 2);
+  }
+
+  private Class<?> classAt(int index) {
+    return classes == null
+        ? ((StackFrame) passed[index]).getDeclaringClass()
+        : (Class<?>) passed[index];
   }
 
   private boolean end(Context rights) {
@@ -151,21 +164,22 @@ final class CallerSearch extends Walk {
 
   private @Nullable Context collect(int first, Context last) {
     Context found = Context.HOST;
-    Class<?> ordinary = null;
+    ClassLoader counted = null;
     for (int i = first; i < count && !hasAll(found); i++) {
       StackFrame frame = classes == null ? (StackFrame) passed[i] : null;
-      Class<?> type = frame == null ? (Class<?>) passed[i] : frame.getDeclaringClass();
-      if (type == ordinary) {
+      Class<?> type = classAt(i);
+      if (type.getClassLoader() != counted) {
+        counted = type.getClassLoader();
+        found = found.and(Frames.contextOf(type));
+      }
+      if (hasAll(found) || (frame == null && isOrdinary(type))) {
         continue;
       }
-      found = found.and(Frames.contextOf(type));
-      String method = hasAll(found) ? ORDINARY_METHOD : methodOf(type, frame);
-      if (method == null) {
+      if (frame == null) {
         return null;
       }
-      ordinary = frame == null ? type : null;
-      boolean initializes = method.equals("<clinit>");
-      if (initializes || (frame != null && isLogging(type) && JDK_SET_UP.contains(method))) {
+      String method = frame.getMethodName();
+      if (method.equals("<clinit>") || (isLogging(type) && JDK_SET_UP.contains(method))) {
         return question == Question.RESOURCE && Frames.isJdk(type)
             ? withThoseWhoMayChangeJvm(found, collect(i + 1, last))
             : found;
@@ -178,17 +192,22 @@ final class CallerSearch extends Walk {
     return found.domains.size() == all.domains.size();
   }
 
-  /** Returns null if the method was not read and could be a boundary. */
-  private @Nullable String methodOf(Class<?> type, @Nullable StackFrame frame) {
-    if (frame != null) {
-      return frame.getMethodName();
+  /** Whether no method of the class can be a boundary. Once that holds, it holds for good. */
+  private boolean isOrdinary(Class<?> type) {
+    int slot = System.identityHashCode(type) & (ORDINARY.length - 1);
+    WeakReference<?> known = ORDINARY[slot];
+    if (known != null && known.get() == type) {
+      return true;
     }
     boolean isOrdinary =
         classes != null
             && classes.isInitialized(type)
             && !isLogging(type)
             && !type.getName().equals(VIRTUAL_THREAD);
-    return isOrdinary ? ORDINARY_METHOD : null;
+    if (isOrdinary) {
+      ORDINARY[slot] = new WeakReference<>(type);
+    }
+    return isOrdinary;
   }
 
   private static boolean isLogging(Class<?> type) {

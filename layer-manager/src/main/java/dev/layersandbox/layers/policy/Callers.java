@@ -33,6 +33,7 @@ final class Callers {
     // Guesses from the thread's last check. They order the work and never decide anything.
     int framesExpected = Walk.SHORT;
     boolean wasUnlimited;
+    int missesExpected;
   }
 
   /**

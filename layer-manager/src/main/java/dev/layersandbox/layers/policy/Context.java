@@ -55,7 +55,7 @@ final class Context {
   }
 
   private @Nullable Domain refuser(Request request, boolean mayLearn) {
-    if (isHost() || request.isAlwaysAllowed(this)) {
+    if (surelyAllows(request) || request.isAlwaysAllowed(this)) {
       return null;
     }
     for (Domain domain : domains) {
@@ -68,6 +68,16 @@ final class Context {
       }
     }
     return null;
+  }
+
+  /** Whether every layer grants the request itself. Looks nothing up, and learns nothing. */
+  boolean surelyAllows(Request request) {
+    for (Domain domain : domains) {
+      if (!domain.surelyAllows(request)) {
+        return false;
+      }
+    }
+    return true;
   }
 
   private boolean borrows(Domain domain) {

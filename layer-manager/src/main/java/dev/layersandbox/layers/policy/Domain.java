@@ -160,14 +160,10 @@ public final class Domain {
    * Whether this layer and its creators grant the request. Looks nothing up, and learns nothing.
    */
   boolean surelyAllows(Request request) {
-    for (Domain limit : creator.domains) {
-      if (!limit.surelyAllows(request)) {
-        return false;
-      }
-    }
     return (grants.all
             || (request.isSurelyGrantedBy(allowed) && request.obstacle(allowed).isEmpty()))
-        && !request.mayBeDeniedBy(denied);
+        && !request.mayBeDeniedBy(denied)
+        && creator.surelyAllows(request);
   }
 
   boolean denies(Request request) {

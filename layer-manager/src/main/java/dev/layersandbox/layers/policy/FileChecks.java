@@ -22,7 +22,6 @@ import java.util.Iterator;
 import java.util.Objects;
 import java.util.Set;
 import java.util.jar.JarFile;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Turns the arguments of the JDK's file operations into requests. */
@@ -31,9 +30,6 @@ final class FileChecks {
 
   private static final boolean ASCII_NAMES =
       "ANSI_X3.4-1968".equals(System.getProperty("sun.jnu.encoding"));
-
-  private static final Pattern BEYOND_ASCII =
-      Pattern.compile("[\\x80-\\x{d7ff}\\x{e000}-\\x{ffff}]");
 
   // The mode bits of RandomAccessFile.open.
   private static final int READ_WRITE = 2;
@@ -64,9 +60,7 @@ final class FileChecks {
       return null;
     }
     try {
-      // In the C locale, java.io puts a question mark for each simple character that it lacks.
-      return RealPaths.PROCESS_DIRECTORY.resolve(
-          ASCII_NAMES ? BEYOND_ASCII.matcher(name).replaceAll("?") : name);
+      return RealPaths.PROCESS_DIRECTORY.resolve(ASCII_NAMES ? inAscii(name) : name);
     } catch (InvalidPathException e) {
       // java.io opens some file for a name that this locale cannot encode, and which one is unsure.
       if (Callers.contextForResource().isLimited()) {
@@ -75,6 +69,17 @@ final class FileChecks {
       }
       return null;
     }
+  }
+
+  /** In the C locale, java.io puts a question mark for each simple character that it lacks. */
+  private static String inAscii(String name) {
+    char[] characters = name.toCharArray();
+    for (int i = 0; i < characters.length; i++) {
+      if (characters[i] > 0x7f && !Character.isSurrogate(characters[i])) {
+        characters[i] = '?';
+      }
+    }
+    return new String(characters);
   }
 
   static void randomAccess(String name, int mode) {

@@ -1,17 +1,19 @@
 package dev.layersandbox.layers.policy;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.Paths;
+import java.nio.file.attribute.BasicFileAttributes;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 
-/** Finds where a path really leads, whether or not the file is there yet. Remembers nothing. */
+/** Finds where a path really leads, whether or not the file is there yet. Remembers no path. */
 final class RealPaths {
   /**
    * Stands for a place so deep that the system will not say whether it is a link. No grant covers
@@ -24,6 +26,13 @@ final class RealPaths {
   private static final Path UP = Paths.get("..");
   private static final int MAX_LINKS = 64;
   private static final int MAX_BYTES_PER_CHAR = 3;
+
+  /**
+   * Resolving the parent and then looking at the entry is a little slower for a file that is there,
+   * and far quicker for one that is not. After a miss, a thread does it this many times.
+   */
+  private static final int LOOKS_PER_MISS = 32;
+
   private static final boolean CASE_MATTERS = "Linux".equals(System.getProperty("os.name"));
 
   private static final int MAX_PATH_BYTES =
@@ -64,22 +73,19 @@ final class RealPaths {
       Path parent = absolute.getParent();
       Path name = absolute.getFileName();
       if (parent == null || name.equals(SAME) || name.equals(UP)) {
-        return whole(absolute);
+        return whole(absolute, state);
       }
-      if (CASE_MATTERS) {
-        // As many system calls as for the whole path, and far less work if the file is missing.
-        Path entry = whole(parent).resolve(name);
-        boolean isSettled =
-            !entry.startsWith(TOO_DEEP)
-                && !isTooLong(entry)
-                && !(followLink && Files.isSymbolicLink(entry));
-        if (isSettled) {
+      if (CASE_MATTERS && (!followLink || state.missesExpected > 0)) {
+        Path entry = whole(parent, state).resolve(name);
+        if (!entry.startsWith(TOO_DEEP)
+            && !isTooLong(entry)
+            && !(followLink && isLink(entry, state))) {
           return entry;
         }
       }
       return followLink || !Files.isSymbolicLink(absolute)
-          ? whole(absolute)
-          : whole(parent).resolve(name);
+          ? whole(absolute, state)
+          : whole(parent, state).resolve(name);
     } finally {
       state.unchecked = before;
     }
@@ -96,11 +102,23 @@ final class RealPaths {
     }
   }
 
-  private static Path whole(Path absolute) {
+  private static Path whole(Path absolute, Callers.State state) {
     try {
       return absolute.toRealPath();
     } catch (IOException notThere) {
+      state.missesExpected = LOOKS_PER_MISS;
       return step(absolute, new ArrayList<>());
+    }
+  }
+
+  private static boolean isLink(Path entry, Callers.State state) {
+    try {
+      state.missesExpected--;
+      return Files.readAttributes(entry, BasicFileAttributes.class, NOFOLLOW_LINKS)
+          .isSymbolicLink();
+    } catch (IOException notThere) {
+      state.missesExpected = LOOKS_PER_MISS;
+      return false;
     }
   }
 

@@ -43,7 +43,10 @@ class RealPathsTest {
   void aPathLeadsWhereTheSystemWouldGo(String given, String followed, String entry) {
     Path path = root.resolve(given);
 
-    assertThat(RealPaths.follow(path)).isEqualTo(root.resolve(followed));
+    for (int missesExpected = 0; missesExpected < 2; missesExpected++) {
+      Callers.state().missesExpected = missesExpected;
+      assertThat(RealPaths.follow(path)).isEqualTo(root.resolve(followed));
+    }
     assertThat(RealPaths.follow(path, new ArrayList<>())).isEqualTo(root.resolve(followed));
     assertThat(RealPaths.entry(path)).isEqualTo(root.resolve(entry));
   }
