@@ -59,7 +59,8 @@
       <dependency>
         <groupId>jakarta.json</groupId>
         <artifactId>jakarta.json-api</artifactId>
-        <version>2.1.3</version>
+        <!-- Later ones start java.util.logging, before a program can choose its log manager. -->
+        <version>2.1.0</version>
       </dependency>
       <dependency>
         <groupId>org.eclipse.parsson</groupId>
@@ -177,6 +178,12 @@
         <plugin>
           <artifactId>maven-jar-plugin</artifactId>
           <version>3.4.2</version>
+          <configuration>
+            <archive>
+              <!-- A first launch loads hundreds of classes from these jars. -->
+              <compress>false</compress>
+            </archive>
+          </configuration>
         </plugin>
         <plugin>
           <artifactId>maven-assembly-plugin</artifactId>

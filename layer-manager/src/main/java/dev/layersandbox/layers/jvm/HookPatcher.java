@@ -7,8 +7,10 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.ClassReader;
@@ -30,6 +32,10 @@ final class HookPatcher {
   private final Map<String, List<Integer>> hooksByClass = new LinkedHashMap<>();
   private final Set<String> applied = ConcurrentHashMap.newKeySet();
 
+  private final Queue<String> waiting = new ConcurrentLinkedQueue<>();
+  private final Map<String, Patches.Patch> patched = new ConcurrentHashMap<>();
+  private final Map<String, String> superclasses = new ConcurrentHashMap<>();
+
   HookPatcher(List<Hook> hooks) {
     this.hooks = hooks;
     for (int index = 0; index < hooks.size(); index++) {
@@ -38,6 +44,7 @@ final class HookPatcher {
         hooksByClass.get(name).add(index);
       }
     }
+    waiting.addAll(classNames());
   }
 
   Set<String> classNames() {
@@ -57,37 +64,46 @@ final class HookPatcher {
     return writer.toByteArray();
   }
 
-  /** Patches every class of the table. {@code earlier} has those that other tables have changed. */
-  Patches patchAll(String signature, Map<String, byte[]> earlier) {
+  /**
+   * Patches classes from their files until none is left. Several threads may share the work.
+   *
+   * @param earlier the classes that other tables have changed
+   */
+  void patchWaiting(Map<String, byte[]> earlier) {
+    for (String name = waiting.poll(); name != null; name = waiting.poll()) {
+      try {
+        ClassReader reader =
+            new ClassReader(earlier.containsKey(name) ? earlier.get(name) : original(name));
+        ClassWriter writer = new ClassWriter(reader, 0);
+        List<String> found = patch(name, reader, writer);
+        String mark = "L" + bridge + "Mark;";
+        writer.visitAnnotation(mark, true).visitEnd();
+        superclasses.put(name, reader.getSuperName().replace('/', '.'));
+        patched.put(name, new Patches.Patch(writer.toByteArray(), writer.newUTF8(mark)));
+        applied.addAll(found);
+      } catch (UncheckedIOException absent) {
+        failures.add(name);
+      } catch (RuntimeException e) {
+        failures.add(name + " (" + e + ")");
+      }
+    }
+  }
+
+  /** For when every thread has returned from {@link #patchWaiting}. */
+  Patches patches(String signature) {
     Patches patches = new Patches(signature, bridge.replace('/', '.'), bridgeClass(), hooks.size());
     for (String name : classNames()) {
-      addWithSuperclass(name, earlier, patches);
+      addAfterSuperclass(name, patches);
     }
     findUnapplied();
     return patches;
   }
 
-  private void addWithSuperclass(String name, Map<String, byte[]> earlier, Patches patches) {
-    if (patches.classes.containsKey(name)) {
-      return;
-    }
-    try {
-      ClassReader reader =
-          new ClassReader(earlier.containsKey(name) ? earlier.get(name) : original(name));
-      String superclass = reader.getSuperName().replace('/', '.');
-      if (hooksByClass.containsKey(superclass)) {
-        addWithSuperclass(superclass, earlier, patches);
-      }
-      ClassWriter writer = new ClassWriter(reader, 0);
-      List<String> found = patch(name, reader, writer);
-      String mark = "L" + bridge + "Mark;";
-      writer.visitAnnotation(mark, true).visitEnd();
-      patches.classes.put(name, new Patches.Patch(writer.toByteArray(), writer.newUTF8(mark)));
-      applied.addAll(found);
-    } catch (UncheckedIOException absent) {
-      failures.add(name);
-    } catch (RuntimeException e) {
-      failures.add(name + " (" + e + ")");
+  private void addAfterSuperclass(@Nullable String name, Patches patches) {
+    Patches.Patch patch = name == null ? null : patched.get(name);
+    if (name != null && patch != null) {
+      addAfterSuperclass(superclasses.get(name), patches);
+      patches.classes.putIfAbsent(name, patch);
     }
   }
 

@@ -111,6 +111,7 @@ public final class LaunchHooks {
     private final boolean connected;
     private final Map<String, byte[]> changedClasses;
     @Nullable Patches patches;
+    private @Nullable HookPatcher patcher;
     private @Nullable Redefinition redefinition;
     private Set<String> failures = Set.of();
 
@@ -123,9 +124,14 @@ public final class LaunchHooks {
       this.changedClasses = changedClasses;
     }
 
+    /**
+     * Ready patches go in at once. Otherwise the thread makes them, and the caller joins in later.
+     */
     void begin() {
       try {
-        if (patches != null) {
+        if (patches == null) {
+          patcher = new HookPatcher(hooks);
+        } else {
           redefinition(patches).defineUnloaded();
         }
         start();
@@ -136,29 +142,36 @@ public final class LaunchHooks {
 
     @Override
     protected void work() throws Throwable {
-      if (patches == null) {
-        HookPatcher patcher = new HookPatcher(hooks);
-        patches = patcher.patchAll(signature, changedClasses);
-        failures = patcher.failures;
-      }
-      if (failures.isEmpty()) {
-        redefinition(patches).redefine(true);
+      if (patcher != null) {
+        patcher.patchWaiting(changedClasses);
+      } else {
+        Objects.requireNonNull(redefinition).redefine();
       }
     }
 
     Set<String> finish(List<Hook> table) {
-      Throwable failure = outcome();
       try {
-        if (failure == null && failures.isEmpty()) {
-          Redefinition rest = Objects.requireNonNull(redefinition);
+        if (patcher != null) {
+          patcher.patchWaiting(changedClasses);
+        }
+        Throwable failure = outcome();
+        if (failure != null) {
+          throw failure;
+        }
+        if (patcher != null) {
+          patches = patcher.patches(signature);
+          failures = patcher.failures;
+        }
+        if (failures.isEmpty()) {
+          Redefinition rest = redefinition(Objects.requireNonNull(patches));
           rest.defineUnloaded();
-          rest.redefine(false);
+          rest.redefine();
           rest.bridge.connect(table);
         }
+        return failures;
       } catch (Throwable e) {
-        failure = e;
+        return Set.of(e.toString());
       }
-      return failure == null ? failures : Set.of(failure.toString());
     }
 
     private Redefinition redefinition(Patches made) throws Throwable {

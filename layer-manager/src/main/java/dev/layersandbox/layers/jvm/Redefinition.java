@@ -71,22 +71,14 @@ final class Redefinition {
     }
   }
 
-  /** Changes the remaining classes, or only those that are loaded. Other threads may be at work. */
-  void redefine(boolean onlyLoaded) throws ClassNotFoundException, UnmodifiableClassException {
-    if (left.isEmpty()) {
-      return;
-    }
-    Set<String> names = onlyLoaded ? loadedByBootstrap() : new HashSet<>(left.keySet());
+  /** Changes the remaining classes. Other threads may be at work. */
+  void redefine() throws ClassNotFoundException, UnmodifiableClassException {
     List<ClassDefinition> changes = new ArrayList<>();
     for (Map.Entry<String, Patches.Patch> patch : left.entrySet()) {
-      if (names.contains(patch.getKey())) {
-        changes.add(new ClassDefinition(Jdk.load(patch.getKey()), patch.getValue().bytes));
-      }
+      changes.add(new ClassDefinition(Jdk.load(patch.getKey()), patch.getValue().bytes));
     }
     instrumentation.redefineClasses(changes.toArray(new ClassDefinition[0]));
-    for (ClassDefinition change : changes) {
-      left.remove(change.getDefinitionClass().getName());
-    }
+    left.clear();
   }
 
   private Set<String> loadedByBootstrap() {
