@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** A launch leaves alone the libraries that it has no use for. */
@@ -35,5 +36,33 @@ class StartUpIT {
         .anyMatch(line -> line.contains(" dev.layersandbox.cli.RunOptions "))
         .anyMatch(line -> line.contains(" p.Main "))
         .noneMatch(line -> line.contains(" picocli."));
+  }
+
+  @EachJdk
+  void readingAConfigurationLeavesTheLogManagerToTheProgram(Jdk jdk) {
+    Shell shell = new Shell(jdk, directory);
+    Programs.main(
+            """
+            System.setProperty("java.util.logging.manager", "p.Manager");
+            show(java.util.logging.LogManager.getLogManager().getClass().getName());
+            """,
+            "package p; public class Manager extends java.util.logging.LogManager {}")
+        .writeTo(directory.resolve("app.jar"));
+    shell.write(
+        "layers.json",
+        "{\"layers\": {\"app\": {\"classpath\": [\"app.jar\"], \"main\": \"p.Main\"}}}");
+
+    assertThat(shell.sandbox("run", "--config", "layers.json").success()).isEqualTo("p.Manager\n");
+  }
+
+  @Test
+  void theScriptOverwritesNoVariableOfTheApplication() {
+    Shell shell = new Shell(Jdk.current(), directory);
+    Programs.main("show(new TreeMap<>(System.getenv()).subMap(\"a\", \"{\"));")
+        .writeTo(directory.resolve("app.jar"));
+    List.of("key", "cache", "entry", "options", "java", "jar", "self", "state")
+        .forEach(name -> shell.env(name, "mine"));
+
+    assertThat(shell.sameAsJava("-cp", "app.jar", "p.Main").out()).contains("key=mine");
   }
 }
