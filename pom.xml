@@ -154,7 +154,6 @@
                   <argument>${project.build.directory}/original-classes</argument>
                   <!-- Each is copied alone into another loader, so it can have no generated class. -->
                   <argument>dev.layersandbox.cli.Start</argument>
-                  <argument>dev.layersandbox.layers.jvm.TrustedLookupReader</argument>
                   <argument>dev.layersandbox.layers.retire.DriverRemover</argument>
                 </arguments>
               </configuration>

@@ -107,7 +107,7 @@ class PolicyIntegrityIT {
                         Guest.class.getClassLoader()),
                     "last hook", () -> use("layers.jvm.JvmAccess", "runLast", new Probe()),
                     "hooks", () -> use("layers.jvm.HookInstaller", "install", List.of()),
-                    "lookup", () -> use(use("layers.jvm.TrustedLookupReader", "new"), "call")));
+                    "lookup", () -> use(use("agent.TrustedLookupReader", "new"), "call")));
                 agent.values().removeIf(way -> outcome(way).matches(
                     "layer .a. may not reflect into .*|.*InaccessibleObjectException.*IMPL_LOOKUP.*"));
                 show("through the agent", agent.keySet());

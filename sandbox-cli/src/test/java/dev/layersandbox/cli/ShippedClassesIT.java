@@ -19,10 +19,7 @@ import org.objectweb.asm.Opcodes;
 /** The distribution's own jars have been through {@code build-tools}. */
 class ShippedClassesIT {
   private static final List<String> COPIED_INTO_OTHER_LOADERS =
-      List.of(
-          "dev/layersandbox/cli/Start",
-          "dev/layersandbox/layers/jvm/TrustedLookupReader",
-          "dev/layersandbox/layers/retire/DriverRemover");
+      List.of("dev/layersandbox/cli/Start", "dev/layersandbox/layers/retire/DriverRemover");
 
   @ParameterizedTest
   @ValueSource(strings = {"repository", "layer-manager", "sandbox"})

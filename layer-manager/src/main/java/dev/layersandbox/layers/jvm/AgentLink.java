@@ -58,10 +58,11 @@ final class AgentLink {
   static synchronized Lookup trustedLookup() {
     Instrumentation instrumentation = instrumentation();
     if (trusted == null) {
+      // From the agent's small jar, so that a cached launch need not open this large one.
       try (InputStream in =
-          AgentLink.class
+          Objects.requireNonNull(AGENT)
               .getModule()
-              .getResourceAsStream("dev/layersandbox/layers/jvm/TrustedLookupReader.class")) {
+              .getResourceAsStream("dev/layersandbox/agent/TrustedLookupReader.class")) {
         Class<?> reader = new ThrowawayLoader().define(in.readAllBytes());
         instrumentation.redefineModule(
             Object.class.getModule(),
