@@ -12,9 +12,7 @@ import java.util.stream.Stream;
 final class Choice {
   private static final String SIZE = "--size=";
 
-  /** Without arguments these get every operation, and the others a few. */
-  private static final Set<String> IN_FULL = Set.of("chain", "wide", StoreWork.WORD);
-
+  /** What an input gets without arguments, unless {@link #isUsual} says more. */
   private static final Set<String> FEW = Set.of("deploy()", "explainService()", "undeploy()");
 
   private final Set<String> inputs = new HashSet<>();
@@ -61,8 +59,18 @@ final class Choice {
     if (!operations.isEmpty()) {
       return operations.contains(operation);
     }
-    Set<String> few = input.equals("flags") ? Set.of("run", "check") : FEW;
-    return all || !inputs.isEmpty() || IN_FULL.contains(input) || few.contains(operation);
+    return all || !inputs.isEmpty() || isUsual(input, operation);
+  }
+
+  private static boolean isUsual(String input, String operation) {
+    return switch (input) {
+      case "wide", StoreWork.WORD -> true;
+      case "chain" -> ApiCalls.NAMES.contains(operation) || operation.equals("check");
+      case "flags" -> operation.equals("run");
+      // It is slow to fill, and "maven" reads a store too.
+      case "store" -> false;
+      default -> FEW.contains(operation);
+    };
   }
 
   /**

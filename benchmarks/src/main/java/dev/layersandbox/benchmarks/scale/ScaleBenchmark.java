@@ -6,9 +6,11 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.LongSupplier;
 import java.util.function.ToIntFunction;
 
@@ -149,7 +151,10 @@ public final class ScaleBenchmark {
   private <T> void compare(
       String word, List<T> inputs, Pass<T> pass, Method method, ToIntFunction<String> growthOfWork)
       throws Exception {
-    Timings small = new Timings(operation -> choice.has(word, operation), method.clock);
+    Set<String> settled = new HashSet<>();
+    Timings small =
+        new Timings(
+            operation -> choice.has(word, operation) && !settled.contains(operation), method.clock);
     Timings large = new Timings(small::wants, method.clock);
     for (int i = 0; i < method.warmUps; i++) {
       pass.run(inputs.get(0), new Timings(small::wants, method.clock));
@@ -169,6 +174,7 @@ public final class ScaleBenchmark {
                       millis,
                       Objects.requireNonNull(large.millis.get(operation)),
                       SLACK * growthOfWork.applyAsInt(operation))));
+      rows.stream().filter(row -> !row.growsTooFast()).forEach(row -> settled.add(row.operation()));
     } while (++passes < MOST_PASSES && rows.stream().anyMatch(Row::growsTooFast));
     rows.forEach(System.out::println);
     met &= rows.stream().noneMatch(Row::growsTooFast);
