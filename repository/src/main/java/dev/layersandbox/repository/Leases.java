@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Marks the files of a store or a cache as in use, so that no process deletes them. A lease is a
- * shared lock on one byte of one file, and ends with its process. Thread safe.
+ * shared lock on one byte of a lock file, and ends with its process. Thread safe.
  */
 final class Leases {
   /** Closing any descriptor of a file drops all of the process's locks on it, so there is one. */
@@ -25,16 +25,28 @@ final class Leases {
 
   private static final int REMOVING = -1;
 
-  private final Path root;
+  /** The JDK and the kernel both search all of a file's locks to add one. */
+  private static final int FILES = 8;
+
+  private static final String NAME = ".leases";
+
+  private final Path path;
   private final FileChannel channel;
   private final Map<Long, FileLock> locks = new HashMap<>();
   private final Map<Long, Integer> holders = new HashMap<>();
 
-  private Leases(Path root) throws IOException {
-    this.root = root;
-    File file = root.resolve(".leases").toFile();
-    channel =
-        new RandomAccessFile(file, file.canWrite() || !file.exists() ? "rw" : "r").getChannel();
+  private Leases(Path path) throws IOException {
+    this.path = path;
+    File file = path.toFile();
+    boolean writable = file.canWrite();
+    if (!writable && !file.exists()) {
+      // All at once, for users who may only read here.
+      for (int number = 0; number < FILES; number++) {
+        boolean unused = path.resolveSibling(NAME + number).toFile().createNewFile();
+      }
+      writable = true;
+    }
+    channel = new RandomAccessFile(file, writable ? "rw" : "r").getChannel();
   }
 
   /** Where files cannot be locked, as in a read-only copy of a store, nobody can delete them. */
@@ -73,15 +85,16 @@ final class Leases {
 
   private static synchronized @Nullable Closeable acquire(
       Path directory, String key, boolean shared) throws IOException {
-    Path root = directory.toRealPath();
-    Leases leases = OPEN.get(root);
+    // Keys are random, and two that share a byte only keep each other for longer.
+    long position = key.hashCode() & (long) Integer.MAX_VALUE;
+    Path path = directory.toRealPath().resolve(NAME + position % FILES);
+    Leases leases = OPEN.get(path);
     if (leases == null) {
-      leases = new Leases(root);
-      OPEN.put(root, leases);
+      leases = new Leases(path);
+      OPEN.put(path, leases);
     }
     try {
-      // Keys are random, and two that share a byte only keep each other for longer.
-      return leases.lock(key.hashCode() & (long) Integer.MAX_VALUE, shared);
+      return leases.lock(position, shared);
     } finally {
       leases.closeIfIdle();
     }
@@ -118,7 +131,7 @@ final class Leases {
 
   private void closeIfIdle() throws IOException {
     if (holders.isEmpty()) {
-      OPEN.remove(root);
+      OPEN.remove(path);
       channel.close();
     }
   }

@@ -135,7 +135,17 @@ class StoreTest {
         .hasMessageStartingWith(page + " is damaged or is not a jar");
     assertThat(Disk.files(root))
         .map(file -> file.getFileName().toString())
-        .containsOnly("sandbox-store", ".lock", ".leases");
+        .containsOnly(
+            "sandbox-store",
+            ".lock",
+            ".leases0",
+            ".leases1",
+            ".leases2",
+            ".leases3",
+            ".leases4",
+            ".leases5",
+            ".leases6",
+            ".leases7");
   }
 
   @Test

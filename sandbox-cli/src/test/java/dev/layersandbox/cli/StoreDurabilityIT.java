@@ -182,7 +182,7 @@ class StoreDurabilityIT {
         .run(
             "sh",
             "-c",
-            "cp -R \"$0\" dist && cd .sandbox/repository && rm -r index unpacked tmp .leases && cd ../.. && chmod -R a+rX,a-w .",
+            "cp -R \"$0\" dist && cd .sandbox/repository && rm -r index unpacked tmp .leases? && cd ../.. && chmod -R a+rX,a-w .",
             Shell.DISTRIBUTION)
         .success();
     // Permissions do not bind root.
