@@ -26,6 +26,7 @@ public final class Repository {
   private final JarDirectory plain;
   private final boolean listsOnce;
   private volatile @Nullable Listing listing;
+  private volatile boolean knownAsStore;
 
   private Repository(Path directory, Store store, JarDirectory plain, boolean listsOnce) {
     this.directory = directory;
@@ -189,9 +190,7 @@ public final class Repository {
    * @param unreadable told of each file that cannot be read and might have been one of them
    */
   public List<Artifact> find(String moduleName, Consumer<RepositoryException> unreadable) {
-    return store.exists()
-        ? store.find(moduleName, unreadable)
-        : listing(unreadable).named(moduleName);
+    return isStore() ? store.find(moduleName, unreadable) : listing(unreadable).named(moduleName);
   }
 
   /**
@@ -200,7 +199,7 @@ public final class Repository {
    */
   public Optional<Artifact> find(
       Coordinates coordinates, Consumer<RepositoryException> unreadable) {
-    if (!store.exists()) {
+    if (!isStore()) {
       return listing(unreadable).inFile(coordinates.fileName()).stream()
           .filter(artifact -> artifact.mayBe(coordinates))
           .findFirst();
@@ -245,7 +244,9 @@ public final class Repository {
 
   /** Whether this is a managed store, and not a plain directory or nothing yet. */
   public boolean isStore() {
-    return store.exists();
+    boolean isStore = knownAsStore || store.exists();
+    knownAsStore = isStore && listsOnce;
+    return isStore;
   }
 
   /** Whether the directory is there. */

@@ -27,7 +27,7 @@ import org.openjdk.jmh.infra.BenchmarkParams;
 @OutputTimeUnit(TimeUnit.MILLISECONDS)
 @SuppressWarnings("NullAway.Init")
 public class DeployTimes {
-  private static final int DEPLOYS_TO_WARM_UP = 400;
+  private static final int DEPLOYS_TO_WARM_UP = 1500;
 
   /** What the host has seen before. The JVM is warm in each state. */
   public enum Jars {
@@ -62,6 +62,10 @@ public class DeployTimes {
     firstResult();
     undeploy();
     for (int i = 0; run.getBenchmark().endsWith(".deploy") && i < DEPLOYS_TO_WARM_UP; i++) {
+      if (jars != Jars.SAME) {
+        // So that the code for unknown jars is warm too.
+        host.forget();
+      }
       deploy();
       undeploy();
     }
@@ -90,7 +94,7 @@ public class DeployTimes {
   }
 
   @Benchmark
-  @Warmup(iterations = 20)
+  @Warmup(iterations = 40)
   @Measurement(iterations = 15)
   public void firstResult() throws Exception {
     deployed = release.deploy();

@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
 /** An open jar or directory. Entry names are as a class loader gets them. Thread safe. */
 abstract class Archive implements Closeable {
   final Path path;
+  final URI uri;
   final URL location;
 
   /**
@@ -27,12 +28,14 @@ abstract class Archive implements Closeable {
   Archive(Path realPath, boolean ofModule) throws IOException {
     this.path = realPath;
     this.ofModule = ofModule;
-    this.location = URI.create(uriOf(realPath)).toURL();
+    this.uri = realPath.toUri();
+    String text = uriText();
+    this.location = (text.equals(uri.toString()) ? uri : URI.create(text)).toURL();
   }
 
   /** "!/" in a directory's name would end the file part of a jar: URL. */
-  static String uriOf(Path path) {
-    return path.toUri().toString().replace("!", "%21");
+  final String uriText() {
+    return uri.toString().replace("!", "%21");
   }
 
   abstract @Nullable URL find(String name) throws IOException;

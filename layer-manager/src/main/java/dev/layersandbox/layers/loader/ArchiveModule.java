@@ -23,7 +23,7 @@ final class ArchiveModule extends ModuleReference {
 
   /** A generated module has no archive. */
   ArchiveModule(ModuleDescriptor descriptor, @Nullable Archive archive) {
-    super(descriptor, archive == null ? null : archive.path.toUri());
+    super(descriptor, archive == null ? null : archive.uri);
     this.archive = archive;
   }
 

@@ -31,7 +31,7 @@ final class JarArchive extends Archive {
     this.owner = owner;
     this.artifact = artifact;
     this.releases = artifact.releases();
-    String file = ofModule ? uriOf(path) : location.toString();
+    String file = ofModule ? uriText() : location.toString();
     this.handler = new JarUrlHandler(file + "!/", this);
   }
 

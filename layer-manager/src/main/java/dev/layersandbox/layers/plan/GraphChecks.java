@@ -66,10 +66,7 @@ final class GraphChecks {
   private void checkReads(PlannedModule module, boolean complete) {
     Map<String, PlannedModule> byName = new HashMap<>();
     byName.put(module.name(), module);
-    Set<String> visiblePackages = new HashSet<>(module.descriptor.packages());
     for (PlannedModule read : module.reads) {
-      Set<String> exported = read.exportsTo(module);
-      visiblePackages.addAll(exported);
       PlannedModule twin = byName.putIfAbsent(read.name(), read);
       if (twin != null) {
         reportedPairs.add(List.of(twin, read));
@@ -81,7 +78,7 @@ final class GraphChecks {
             .fix(
                 "keep one copy in a common parent, or list in this layer the module that passes it on");
       } else if (read.loader != null && read.loader != loader) {
-        for (String packageName : new TreeSet<>(exported)) {
+        for (String packageName : new TreeSet<>(read.exportsTo(module))) {
           claim(packageName, read, module);
         }
       }
@@ -90,7 +87,7 @@ final class GraphChecks {
       return;
     }
     for (String service : ModuleGraph.serviceTypes(module.descriptor)) {
-      if (!visiblePackages.contains(Classes.packageOf(service))) {
+      if (!sees(module, Classes.packageOf(service))) {
         proposeForService(module, service);
         if (complete) {
           loader.overrides.mends(
@@ -108,6 +105,16 @@ final class GraphChecks {
         }
       }
     }
+  }
+
+  private static boolean sees(PlannedModule module, String packageName) {
+    for (PlannedModule read : module.reads) {
+      if (read.descriptor.packages().contains(packageName)
+          && read.exportsTo(module).contains(packageName)) {
+        return true;
+      }
+    }
+    return module.descriptor.packages().contains(packageName);
   }
 
   private void proposeForService(PlannedModule module, String service) {

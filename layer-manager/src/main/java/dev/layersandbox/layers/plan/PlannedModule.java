@@ -30,6 +30,7 @@ public final class PlannedModule {
   final Set<PlannedModule> continuations = new LinkedHashSet<>();
 
   private final @Nullable Artifact artifact;
+  private volatile @Nullable Set<String> exportedToAll;
 
   PlannedModule(
       ModuleDescriptor descriptor,
@@ -73,11 +74,16 @@ public final class PlannedModule {
 
   /** Returns the packages that {@code reader} may use if it reads this module. */
   Set<String> exportsTo(PlannedModule reader) {
-    return exports(loader == reader.loader ? reader.name() : "");
+    return loader == reader.loader ? exports(reader.name()) : exportsToAll();
   }
 
   Set<String> exportsToAll() {
-    return exports("");
+    Set<String> packages = exportedToAll;
+    if (packages == null) {
+      packages = Collections.unmodifiableSet(exports(""));
+      exportedToAll = packages;
+    }
+    return packages;
   }
 
   private Set<String> exports(String target) {
