@@ -78,9 +78,12 @@ class RedeployIT {
   }
 
   private static List<String> run(Jdk jdk, String statements) throws IOException {
-    Path host = Files.createTempFile(dir, "host", ".jar");
-    PluginHost.host(statements, HOST_MEMBERS).writeTo(host);
-    return PluginHost.run(jdk, dir, PluginHost.agent(jdk), host).lines().toList();
+    return PluginHost.run(jdk, dir, PluginHost.agent(jdk), host(statements)).lines().toList();
+  }
+
+  private static Path host(String statements) throws IOException {
+    return PluginHost.host(statements, HOST_MEMBERS)
+        .writeTo(Files.createTempFile(dir, "host", ".jar"));
   }
 
   /** With one core, nothing is loaded ahead. */
@@ -144,6 +147,57 @@ class RedeployIT {
 
     assertThat(lines.get(0)).startsWith("error: java.lang.ClassFormatError");
     assertThat(lines).endsWith("loaded: " + (1 + ahead(PARTS - 1)), lines.get(0));
+  }
+
+  @EachJdk
+  void faultOfADescriptorIsReportedOnlyOnceTheProgramMeetsIt(Jdk jdk) throws IOException {
+    JarBuilder faulty = JarBuilder.of();
+    plugin("two").entries().forEach(faulty::file);
+    JarBuilder.of("package parts; class Part7 extends java.sql.SQLException {}")
+        .entries()
+        .forEach(faulty::file);
+    String descriptor = "module parts { provides java.util.function.Function with parts.Plugin; }";
+    faulty
+        .file(
+            "module-info.class",
+            JarBuilder.of(
+                    descriptor,
+                    "package parts; public class Plugin implements java.util.function.Function<Object, Object> { public Object apply(Object given) { return given; } }")
+                .entries()
+                .get("module-info.class"))
+        .writeTo(dir.resolve("faulty/parts.jar"));
+    Path host =
+        host(
+            """
+            useOnce("1/parts.jar");
+            deploy(limited("p").modules("faulty/parts.jar"));
+            System.err.println("loaded: " + touch("p"));
+            call("p", "parts.Part7");
+            """);
+
+    assertThat(PluginHost.result(jdk, dir, PluginHost.agent(jdk), host).err())
+        .startsWith("loaded: " + (1 + ahead(PARTS - 1)))
+        .containsOnlyOnce("extends a type of java.sql, but does not require it");
+  }
+
+  @EachJdk
+  void storedJarThatWasRemovedBeforeItsFirstUseStillLoads(Jdk jdk) throws IOException {
+    assertThat(
+            run(
+                jdk,
+                """
+                dev.layersandbox.repository.Repository store =
+                    dev.layersandbox.repository.Repository.at(Files.createTempDirectory(Paths.get("."), "store"));
+                store.add(Paths.get("1/parts.jar"));
+                try (LayerManager own = LayerManager.builder().repository(store).build()) {
+                  own.deploy(limited("p").modules("parts").build());
+                  store.remove(List.of("parts"));
+                  show("collected", store.collectGarbage() > 0);
+                  show("answer", own.service("p", Function.class).apply("all"));
+                }
+                show("collected", store.collectGarbage() > 0);
+                """))
+        .containsExactly("collected: false", "answer: 40 [one]", "collected: true");
   }
 
   @EachJdk

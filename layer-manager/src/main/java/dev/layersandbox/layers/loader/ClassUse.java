@@ -40,12 +40,12 @@ final class ClassUse {
   }
 
   private synchronized void start(Set<String> names) {
-    if (names.isEmpty() || ended || !history.spareCores.tryAcquire()) {
-      return;
-    }
     // The caller is about to load the first fifth itself. Two threads on one would only wait.
     List<String> order = new ArrayList<>(names);
     Collections.rotate(order, -order.size() / 5);
+    if (order.isEmpty() || ended || !history.spareCores.tryAcquire()) {
+      return;
+    }
     try {
       // The thread is the host's, whoever needed the first class.
       prefetch =
@@ -57,7 +57,11 @@ final class ClassUse {
                 return thread;
               });
     } catch (IOException | SecurityException | OutOfMemoryError noThreadToBeHad) {
-      history.spareCores.release();
+      // The layer loads its classes itself.
+    } finally {
+      if (prefetch == null) {
+        history.spareCores.release();
+      }
     }
   }
 

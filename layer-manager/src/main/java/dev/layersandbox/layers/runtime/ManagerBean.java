@@ -62,7 +62,9 @@ final class ManagerBean implements LayerManagerMXBean {
 
   static ManagerBean register(String name, Registry registry, Events events) {
     ManagerBean bean = new ManagerBean(registry, events);
-    if (Enforcement.isActive() || !MBeanServerFactory.findMBeanServer(null).isEmpty()) {
+    if (Enforcement.isActive()
+        || Thread.holdsLock(SERVER_LOCK)
+        || !MBeanServerFactory.findMBeanServer(null).isEmpty()) {
       bean.register(name);
     } else {
       Registration registration = bean.new Registration(name);
