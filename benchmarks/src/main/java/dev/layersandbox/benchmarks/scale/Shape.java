@@ -20,7 +20,7 @@ enum Shape {
   DIRECTORY(400, "the chain, found by name in a plain directory"),
   CLASSIC(400, "the same under parent-first"),
   STORE(400, "the chain, found by name in a store"),
-  MAVEN(400, "recorded dependencies of one jar in a store"),
+  MAVEN(100, "recorded dependencies of one jar in a store"),
   WIDE(50, "layers with one parent"),
   DEEP(25, "layers, each the parent of the next"),
   PARENTS(25, "layers that are all parents of one"),
