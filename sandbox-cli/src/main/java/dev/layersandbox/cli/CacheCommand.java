@@ -4,6 +4,8 @@ import dev.layersandbox.layers.LayerException;
 import dev.layersandbox.layers.tooling.RunCache;
 import dev.layersandbox.repository.Repository;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -38,8 +40,8 @@ final class CacheCommand {
         "Run the application once first, so that the cache knows which of its classes to hold."
       })
   static final class Build implements Callable<Integer> {
-    /** One rehearsal may only find the entry stale, and the next then records. */
-    private static final int REHEARSALS = 2;
+    /** One may find the archive stale and the next an abandoned claim, before one records. */
+    private static final int REHEARSALS = 3;
 
     private final List<String> words = new ArrayList<>();
 
@@ -50,32 +52,36 @@ final class CacheCommand {
         throw new LayerException(
             "cache build takes neither --learn nor --no-cache\n  fix  leave it out");
       }
-      long size = RunCache.fill(Installation.lib());
       for (int i = 0; i < REHEARSALS; i++) {
-        long began = System.currentTimeMillis();
-        if (rehearse() != 0) {
-          return Main.FAILED;
-        }
-        size = RunCache.fill(Installation.lib());
-        if (RunCache.hasCompleteEntryUsedSince(began)) {
-          System.out.println("The cache is ready for this run, and holds " + megabytes(size) + ".");
-          return 0;
+        Path note = Files.createTempFile("sandbox-rehearsal", "");
+        try {
+          if (rehearse(note) != 0) {
+            return Main.FAILED;
+          }
+          if (RunCache.fillRehearsed(note, Installation.lib())) {
+            System.out.println(
+                "The cache is ready for this run, and holds " + megabytes(RunCache.size()) + ".");
+            return 0;
+          }
+        } finally {
+          Files.deleteIfExists(note);
         }
       }
       throw new LayerException(
           "this run cannot be cached"
-              + "\n  fix  see that $SANDBOX_HOME/cache is yours and can be written, that "
+              + "\n  fix  see that $SANDBOX_HOME/cache is yours, can be written and has no : or % in its path,"
+              + "\n       that "
               + RunCache.LIMIT
               + " leaves room,"
               + "\n       and that no JVM option adds an agent, patches a module or sets class-data sharing");
     }
 
-    private int rehearse() throws IOException, InterruptedException {
+    private int rehearse(Path note) throws IOException, InterruptedException {
       List<String> command = new ArrayList<>();
       command.add("/bin/sh");
       command.add(Installation.script().toString());
       command.add("run");
-      command.add("-J-D" + RunCache.REHEARSAL + "=true");
+      command.add("-J-D" + RunCache.REHEARSAL + "=" + note);
       command.addAll(words);
       return new ProcessBuilder(command).inheritIO().start().waitFor();
     }

@@ -27,7 +27,7 @@ public final class Main {
     boolean tracing = args[0].equals("trace");
     List<String> words = List.of(args).subList(1, args.length);
     // Read now, since the layer may not see the host's properties.
-    boolean rehearsal = Boolean.getBoolean(RunCache.REHEARSAL);
+    boolean rehearsal = System.getProperty(RunCache.REHEARSAL) != null;
     Application application;
     try {
       application = tracing ? TraceCommand.prepare(words) : RunCommand.prepare(words);

@@ -102,12 +102,8 @@ final class ChokePointRig {
       Jdk jdk, String table, String ways, List<Operation> operations, List<String> options) {
     try {
       Path directory = directory(table);
-      // Without .systemPrefs, the JDK would keep system preferences in its own home directory.
-      for (String folder : List.of("scenes", "libraries", "preferences/.systemPrefs", "temp")) {
-        Files.createDirectories(directory.resolve(folder));
-      }
       Path guest = guest(jdk);
-      Path copy = Files.copy(guest, directory.resolve("own-copy.jar"));
+      Path copy = furnish(directory, jdk);
       Shell.Result result =
           new Shell(jdk, directory)
               .env("STAGE_VARIABLE", "value")
@@ -131,6 +127,15 @@ final class ChokePointRig {
     }
   }
 
+  /** Makes the folders that the tables use, and returns the host's own copy of the operations. */
+  static Path furnish(Path directory, Jdk jdk) throws IOException {
+    // Without .systemPrefs, the JDK would keep system preferences in its own home directory.
+    for (String folder : List.of("scenes", "libraries", "preferences/.systemPrefs", "temp")) {
+      Files.createDirectories(directory.resolve(folder));
+    }
+    return Files.copy(guest(jdk), directory.resolve("own-copy.jar"));
+  }
+
   /** Names come from the test's own hosts file, so no look-up leaves the machine. */
   static List<String> isolation(Path directory) {
     return List.of(
@@ -140,7 +145,7 @@ final class ChokePointRig {
         "-Dsun.net.httpserver.nodelay=true");
   }
 
-  private static List<String> options(Jdk jdk, String table, Path directory) {
+  static List<String> options(Jdk jdk, String table, Path directory) {
     List<String> options = new ArrayList<>(QUICK);
     options.addAll(isolation(directory));
     options.add("-Djava.io.tmpdir=" + directory.resolve("temp"));

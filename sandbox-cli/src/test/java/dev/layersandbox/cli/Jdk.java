@@ -7,6 +7,8 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -28,6 +30,11 @@ record Jdk(Path home, int release) {
     return homes.isBlank()
         ? List.of(current())
         : Arrays.stream(homes.split(File.pathSeparator, -1)).map(Jdk::at).toList();
+  }
+
+  /** For behaviour that is too slow to test on each JDK. */
+  static Jdk newest() {
+    return Collections.max(all(), Comparator.comparingInt(Jdk::release));
   }
 
   private static Jdk at(String home) {

@@ -52,7 +52,7 @@ final class Shell {
     this.directory = directory;
     environment.put("JAVA_HOME", jdk.home().toString());
     environment.put("SANDBOX_HOME", directory.resolve(".sandbox").toString());
-    // Each test has a new home, so a cache would be filled for nothing. CacheIT turns it on.
+    // Each test has a new home, so a cache would be filled for nothing. CacheRig turns it on.
     environment.put("SANDBOX_CACHE_MB", "0");
     environment.put("LC_ALL", "C.UTF-8");
   }

@@ -30,6 +30,9 @@ final class ArchiveDump {
   private static final int TIMEOUT_SECONDS = 120;
   private static final String SOURCE = "classes.jar";
 
+  /** A dump may have failed only because the machine was busy or the disk was full. */
+  private static final long RETRY_MILLIS = 24 * 60 * 60_000;
+
   private final Entry entry;
   private final Path lib;
   private final List<String> jvmOptions;
@@ -45,7 +48,7 @@ final class ArchiveDump {
   }
 
   static boolean isExpected(Entry entry) {
-    return Jdk.RELEASE >= FIRST_RELEASE && !entry.noArchive.exists();
+    return Jdk.RELEASE >= FIRST_RELEASE && !Entry.isYoungerThan(RETRY_MILLIS, entry.noArchive);
   }
 
   /** Returns the options that decide the layout of objects, and so whether an archive fits. */
@@ -86,6 +89,7 @@ final class ArchiveDump {
       Files.write(new File(entry.recording, "list").toPath(), list.lines(), ISO_8859_1);
       if (jvm("-Xshare:dump", "-XX:SharedClassListFile=list") && jvm("-Xshare:on", "-version")) {
         Files.move(draft.toPath(), entry.archive().toPath(), StandardCopyOption.ATOMIC_MOVE);
+        Entry.delete(entry.noArchive);
         return;
       }
       // One line that the JVM dislikes ends the whole dump.

@@ -6,6 +6,7 @@ import java.io.File;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.channels.FileLock;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.security.GeneralSecurityException;
@@ -23,7 +24,7 @@ public final class Cache {
 
   private final File directory;
 
-  Cache(Path directory) {
+  private Cache(Path directory) {
     this.directory = directory.toFile();
   }
 
@@ -32,59 +33,61 @@ public final class Cache {
     return new Cache(Repository.home().resolve("cache").resolve(Entry.FOLDER));
   }
 
-  public boolean hasCompleteEntryUsedSince(long millis) {
-    // Some file systems keep whole seconds.
-    return entries().stream()
-        .anyMatch(
-            entry ->
-                entry.lastModified() >= millis / 1000 * 1000
-                    && new Entry(entry, "").complete.exists());
-  }
-
-  /** Uses every recording that is waiting, if it is of this JDK. */
-  public void fillAll(Path lib) {
-    for (File entry : entries()) {
-      fill(entry, lib);
-    }
-  }
-
-  void fill(File entryDirectory, Path lib) {
-    locked(
+  /** Uses the entry's recording, if one of this JDK is waiting. Returns whether it is complete. */
+  static boolean fill(File entryDirectory, Path lib) throws IOException {
+    Cache cache = new Cache(entryDirectory.getParentFile().toPath());
+    Entry entry = new Entry(entryDirectory, Entry.identityOf(lib));
+    cache.locked(
         () -> {
-          Entry entry = new Entry(entryDirectory, Entry.identityOf(lib));
-          if (Recording.isWaitingIn(entry)) {
+          Recording recording = Recording.waitingIn(entry);
+          if (recording != null) {
             try {
-              Filler.fill(entry, lib);
+              Filler.fill(entry, recording, lib);
             } finally {
               Entry.delete(entry.recording);
-              trim();
+              cache.trim();
             }
           }
         });
+    return entry.complete.exists();
   }
 
   /** Deletes the entries that were used longest ago, until the rest are within the limit. */
   private void trim() {
     String megabytes = System.getenv().getOrDefault(LIMIT, "");
-    long room =
+    long limit =
         (megabytes.matches("\\d{1,9}") ? Long.parseLong(megabytes) : DEFAULT_MEGABYTES) << 20;
+    long room = limit;
     Map<File, Long> lastUse = new HashMap<>();
     List<File> entries = entries();
     entries.forEach(entry -> lastUse.put(entry, entry.lastModified()));
     entries.sort(Comparator.<File, Long>comparing(lastUse::get).reversed());
     for (File entry : entries) {
-      room -= sizeOf(entry);
-      if (room < 0) {
-        Entry.delete(entry);
+      long size = sizeOf(entry);
+      // One that could never fit must not push out the others.
+      room -= size > limit ? 0 : size;
+      if (size > limit || room < 0) {
+        evict(entry);
       }
     }
+  }
+
+  /** Spares a recording that is about to begin: its JVM would complain of a missing directory. */
+  private static void evict(File directory) {
+    Entry entry = new Entry(directory, "");
+    for (File file : children(directory)) {
+      if (!file.equals(entry.recording) || !Recording.isAboutToBeginIn(entry)) {
+        Entry.delete(file);
+      }
+    }
+    boolean unused = directory.delete();
   }
 
   /** Waits for a process that is filling an entry. Returns the number of bytes that were freed. */
   public long clear() {
     long before = size();
-    locked(() -> entries().forEach(Entry::delete));
-    if (!entries().isEmpty() && size() >= before) {
+    locked(() -> entries().forEach(Cache::evict));
+    if (entries().stream().anyMatch(entry -> !entry.canWrite() && entry.exists())) {
       throw new LayerException(
           directory + " cannot be cleared\n  fix  check that you may write to it");
     }
@@ -103,7 +106,7 @@ public final class Cache {
 
   private List<File> entries() {
     List<File> entries = children(directory);
-    entries.removeIf(file -> !file.isDirectory());
+    entries.removeIf(file -> !file.isDirectory() || Files.isSymbolicLink(file.toPath()));
     return entries;
   }
 
@@ -128,7 +131,13 @@ public final class Cache {
         FileLock unused = file.lock()) {
       work.run();
     } catch (IOException | InterruptedException | GeneralSecurityException e) {
-      throw new LayerException("the cache in " + directory + " cannot be changed (" + e + ")");
+      throw new LayerException(
+          "the cache in "
+              + directory
+              + " cannot be changed ("
+              + e
+              + ")"
+              + "\n  fix  check that you may write to it, and that its disk has room");
     }
   }
 }

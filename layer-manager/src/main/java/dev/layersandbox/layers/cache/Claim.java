@@ -2,6 +2,7 @@ package dev.layersandbox.layers.cache;
 
 import java.io.File;
 import java.io.IOException;
+import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -14,7 +15,7 @@ public final class Claim {
   private static final String RECORDS = ENTRY + ".records";
   private static final String CLASS_LIST = "-XX:DumpLoadedClassList=";
 
-  /** Set by {@code cache build}, which fills the entry itself. */
+  /** Set by {@code cache build}, to the file of its {@link Rehearsal}. */
   public static final String REHEARSAL = ENTRY + ".rehearsal";
 
   /** Longer than a recording waits for its turn and is then used. */
@@ -25,13 +26,14 @@ public final class Claim {
   private final Path lib;
   private final String archive;
   private final boolean isPrivate;
-  private boolean settled;
+  private boolean ownsRecording;
 
   private Claim(Entry entry, Path lib, String archive, boolean records) throws IOException {
     this.entry = entry;
     this.lib = lib;
     this.archive = archive;
     this.records = records;
+    ownsRecording = records;
     isPrivate = entry.isPrivate();
   }
 
@@ -53,7 +55,7 @@ public final class Claim {
               lib,
               archive == null ? "" : archive,
               records);
-    } catch (IOException clearedMeanwhile) {
+    } catch (IOException | InvalidPathException clearedOrNotInThisLocale) {
       return null;
     }
   }
@@ -81,32 +83,37 @@ public final class Claim {
 
   /**
    * For a launch that goes ahead: has its recording used, or sees to it that a later one records.
+   *
+   * @param hasPack whether the entry's classes could be read
+   * @param hasChangedJar whether some of them are of a jar that has changed since
    */
-  void settle(boolean isRecording) {
+  void settle(boolean isRecording, boolean hasPack, boolean hasChangedJar) {
     boolean unused = entry.directory.setLastModified(System.currentTimeMillis());
-    if (isRecording) {
-      settled = Boolean.getBoolean(REHEARSAL) || Filler.startInBackground(entry, lib);
-    } else if (!records) {
-      long claimedAt = entry.recording.lastModified();
-      if (claimedAt != 0 && Math.abs(System.currentTimeMillis() - claimedAt) > ABANDONED_MILLIS) {
+    String rehearsal = System.getProperty(REHEARSAL);
+    if (!records) {
+      if (entry.recording.exists() && !Entry.isYoungerThan(ABANDONED_MILLIS, entry.recording)) {
         Entry.delete(entry.recording);
       }
-      if (!entry.classes.exists() || (archive.isEmpty() && ArchiveDump.isExpected(entry))) {
+      // Someone who edits a jar between runs should not pay for a new archive each time.
+      if (!hasPack
+          || (hasChangedJar && rehearsal != null)
+          || (!hasMappedArchive() && ArchiveDump.isExpected(entry))) {
         unused = entry.complete.delete();
       }
+    } else if (!isRecording || (rehearsal == null && !Filler.startInBackground(entry, lib))) {
+      release();
     }
-    release();
+    if (rehearsal != null) {
+      new Rehearsal(new File(rehearsal)).reached(entry);
+    }
   }
 
-  /**
-   * Lets another launch record, unless this one does. Leaves no entry for a command that failed.
-   */
+  /** Lets another launch record. Leaves no entry for a command that has never started. */
   public void release() {
-    if (records && !settled) {
-      Entry.delete(entry.recording);
-      boolean unused = entry.directory.delete();
+    if (ownsRecording) {
+      ownsRecording = false;
+      Entry.delete(entry.classes.exists() ? entry.recording : entry.directory);
     }
-    settled = true;
   }
 
   /**

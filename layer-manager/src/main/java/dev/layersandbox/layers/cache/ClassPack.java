@@ -44,6 +44,9 @@ final class ClassPack implements Closeable {
 
   final String[] classNames;
 
+  /** Set once a class has failed its check. */
+  volatile boolean isDamaged;
+
   private final RandomAccessFile file;
   private final long firstByte;
   private final List<String> loaders = new ArrayList<>();
@@ -116,10 +119,14 @@ final class ClassPack implements Closeable {
         file.seek(firstByte + table[row + OFFSET]);
         file.readFully(bytes);
       }
+      if (Sealed.checksum(bytes) == table[row + CHECKSUM]) {
+        return bytes;
+      }
     } catch (IOException cutShort) {
-      return null;
+      // As for a wrong checksum.
     }
-    return Sealed.checksum(bytes) == table[row + CHECKSUM] ? bytes : null;
+    isDamaged = true;
+    return null;
   }
 
   /** Decoding starts the JDK's security providers, so it waits until the program needs it. */
@@ -194,6 +201,11 @@ final class ClassPack implements Closeable {
         manifest = new Manifest(new ByteArrayInputStream(manifestFile));
       }
       return manifest;
+    }
+
+    @Override
+    public boolean haveDigest(String digest) {
+      return sha256.equals(digest);
     }
 
     @Override

@@ -12,10 +12,13 @@ final class Entry {
   /** The name of the directory of all entries. */
   static final String FOLDER = "launch";
 
-  private static final String[] OWN_JARS = {"sandbox.jar", "layer-manager.jar", "repository.jar"};
+  /** The jars whose classes every archive may hold. */
+  private static final String[] OWN_JARS = {
+    "sandbox", "sandbox-agent", "layer-manager", "repository", "jakarta.json-api", "parsson"
+  };
 
-  /** Enough to hold a jar's directory, which has the checksum of each of its classes. */
-  private static final int JAR_TAIL = 128 << 10;
+  private static final int ZIP_END_BYTES = 22;
+  private static final int DIRECTORY_SIZE_OFFSET = 12;
 
   final File directory;
 
@@ -36,7 +39,7 @@ final class Entry {
   /** While this is absent, the next launch records. */
   final File complete;
 
-  /** Says that this JVM cannot make or use an archive, so that nobody tries again and again. */
+  /** Says that this JVM could not make an archive, so that nobody tries again and again. */
   final File noArchive;
 
   Entry(File directory, String identity) {
@@ -58,14 +61,8 @@ final class Entry {
   /** Goes by content and not by stamp, so that it holds when an image is unpacked elsewhere. */
   static String identityOf(Path lib) throws IOException {
     CRC32 build = new CRC32();
-    byte[] tail = new byte[JAR_TAIL];
     for (String name : OWN_JARS) {
-      try (RandomAccessFile jar = new RandomAccessFile(lib.resolve(name).toFile(), "r")) {
-        int length = (int) Math.min(jar.length(), tail.length);
-        jar.seek(jar.length() - length);
-        jar.readFully(tail, 0, length);
-        build.update(tail, 0, length);
-      }
+      addDirectory(new File(lib.toString(), name + ".jar"), build);
     }
     File modules = new File(System.getProperty("java.home"), "lib/modules");
     String jdk =
@@ -77,6 +74,19 @@ final class Entry {
     return Long.toHexString(build.getValue()) + "-" + Integer.toHexString(jdk.hashCode());
   }
 
+  /** A jar's directory has the checksum of each of its classes. Ours have no comment after it. */
+  private static void addDirectory(File file, CRC32 sum) throws IOException {
+    try (RandomAccessFile jar = new RandomAccessFile(file, "r")) {
+      long end = jar.length() - ZIP_END_BYTES;
+      jar.seek(end + DIRECTORY_SIZE_OFFSET);
+      long size = Integer.reverseBytes(jar.readInt()) & 0xffffffffL;
+      byte[] directory = new byte[(int) Math.min(size, end)];
+      jar.seek(end - directory.length);
+      jar.readFully(directory);
+      sum.update(directory, 0, directory.length);
+    }
+  }
+
   /**
    * What is in the cache runs with all of the user's rights, so nobody else may have written it.
    */
@@ -85,6 +95,11 @@ final class Entry {
     return ((Integer) Files.getAttribute(directory.getParentFile().toPath(), "unix:mode")
             & groupAndOthers)
         == 0;
+  }
+
+  /** False also if the file is absent. */
+  static boolean isYoungerThan(long millis, File file) {
+    return Math.abs(System.currentTimeMillis() - file.lastModified()) < millis;
   }
 
   /** Deletes what it can, and follows no link. */

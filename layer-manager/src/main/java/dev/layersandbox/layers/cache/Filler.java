@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 
 /**
@@ -50,9 +51,10 @@ public final class Filler {
           .redirectInput(new File("/dev/null"))
           .redirectOutput(ProcessBuilder.Redirect.DISCARD)
           .redirectError(ProcessBuilder.Redirect.DISCARD)
-          .start();
+          .start()
+          .waitFor();
       return true;
-    } catch (IOException noShell) {
+    } catch (IOException | InterruptedException noShell) {
       return false;
     }
   }
@@ -72,11 +74,8 @@ public final class Filler {
 
   /** The background process. Takes the entry's directory and the sandbox's {@code lib}. */
   public static void main(String[] args) throws IOException, InterruptedException {
-    File directory = new File(args[0]);
     Thread work =
-        new Thread(
-            () ->
-                new Cache(directory.getParentFile().toPath()).fill(directory, Paths.get(args[1])));
+        new Thread(new FutureTask<>(() -> Cache.fill(new File(args[0]), Paths.get(args[1]))));
     work.start();
     work.join(TimeUnit.MINUTES.toMillis(LONGEST_LIFE_MINUTES));
     ProcessHandle.current().children().forEach(ProcessHandle::destroyForcibly);
@@ -84,9 +83,8 @@ public final class Filler {
   }
 
   /** The caller holds the cache's lock. */
-  static void fill(Entry entry, Path lib)
+  static void fill(Entry entry, Recording recording, Path lib)
       throws IOException, InterruptedException, GeneralSecurityException {
-    Recording recording = new Recording(entry);
     List<Recording.Use> uses = new ArrayList<>(recording.uses);
     boolean hasEarlier;
     // A command does different jobs, and must not push out of its entry what the others need.

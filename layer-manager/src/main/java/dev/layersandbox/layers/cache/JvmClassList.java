@@ -29,6 +29,9 @@ final class JvmClassList {
   private static final Pattern UNWANTED =
       Pattern.compile("^(org/objectweb/asm|jdk/proxy|com/sun/proxy)|^dev/.*/Hook(Patcher|Writer)");
 
+  /** The agent defines this itself, to hide its frame, and an archived copy would come first. */
+  private static final String LAUNCHER_START = "dev/layersandbox/cli/Start";
+
   private final List<String> lines = new ArrayList<>();
   private final Map<String, Integer> builtIn = new HashMap<>();
   private final Map<String, Integer> ofLayers = new HashMap<>();
@@ -57,7 +60,7 @@ final class JvmClassList {
         }
       }
     }
-    kept.removeIf(line -> UNWANTED.matcher(line).find());
+    kept.removeIf(line -> UNWANTED.matcher(line).find() || line.equals(LAUNCHER_START));
     Files.write(entry.jvmClasses.toPath(), kept, ISO_8859_1);
     return kept;
   }

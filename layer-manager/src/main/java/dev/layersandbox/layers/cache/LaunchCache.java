@@ -36,6 +36,7 @@ public final class LaunchCache implements ClassMemory {
   private KnownJars jars = new KnownJars();
   private @Nullable ClassPack pack;
   private @Nullable Plan lockedPlan;
+  private boolean hasChangedJar;
   private volatile Recording.@Nullable Writer recording;
   private final AtomicInteger missesLeft = new AtomicInteger(Integer.MAX_VALUE);
 
@@ -81,6 +82,7 @@ public final class LaunchCache implements ClassMemory {
         || !(stamp.equals(jar.stamp)
             || (lockedPlan != null
                 && lockedPlan.fingerprints().sha256(artifact).equals(jar.sha256)))) {
+      hasChangedJar |= jar != null;
       return null;
     }
     jar.presentStamp = stamp;
@@ -109,7 +111,7 @@ public final class LaunchCache implements ClassMemory {
     } catch (IOException readOnlyOrFull) {
       // The next launch is as slow as this one.
     }
-    claim.settle(recording != null);
+    claim.settle(recording != null, pack != null, hasChangedJar);
     if (!claim.records && (pack == null || !pack.isFull)) {
       missesLeft.set(FEW_CLASSES + (pack == null ? 0 : pack.classNames.length / 10));
     }
@@ -149,7 +151,7 @@ public final class LaunchCache implements ClassMemory {
     } else if (!wasReady
         && claim != null
         && jars.stamps().containsKey(jar.path())
-        && missesLeft.decrementAndGet() == 0) {
+        && (missesLeft.decrementAndGet() == 0 || (pack != null && pack.isDamaged))) {
       File complete = claim.entry.complete;
       try {
         Object unused = Rights.own(complete::delete);

@@ -4,7 +4,6 @@ import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
-import java.io.EOFException;
 import java.io.File;
 import java.io.FileInputStream;
 import java.io.FileOutputStream;
@@ -15,12 +14,14 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What one run loaded from jars. It is written as it happens, so that a killed run leaves it too.
  */
 final class Recording {
   private static final String FILE = "layers";
+  private static final long LONGEST_START_MILLIS = 60_000;
 
   final List<String> jvmOptions = new ArrayList<>();
 
@@ -42,37 +43,41 @@ final class Recording {
     }
   }
 
-  /** False also if another JDK or build made it. */
-  static boolean isWaitingIn(Entry entry) {
-    try (DataInputStream in = open(entry)) {
-      return in.readUTF().equals(entry.identity);
-    } catch (IOException absent) {
-      return false;
+  private Recording() {}
+
+  /** Whether a launch has just claimed the recording, and has not started its layers yet. */
+  static boolean isAboutToBeginIn(Entry entry) {
+    return Entry.isYoungerThan(LONGEST_START_MILLIS, entry.recording)
+        && !new File(entry.recording, FILE).exists();
+  }
+
+  /** Null also if another JDK or build made it, or if it is damaged before its first class. */
+  static @Nullable Recording waitingIn(Entry entry) {
+    try (DataInputStream in =
+        new DataInputStream(
+            new BufferedInputStream(new FileInputStream(new File(entry.recording, FILE))))) {
+      return in.readUTF().equals(entry.identity) ? read(in) : null;
+    } catch (IOException absentOrDamaged) {
+      return null;
     }
   }
 
-  private static DataInputStream open(Entry entry) throws IOException {
-    return new DataInputStream(
-        new BufferedInputStream(new FileInputStream(new File(entry.recording, FILE))));
-  }
-
-  Recording(Entry entry) throws IOException {
-    try (DataInputStream in = open(entry)) {
-      String unusedIdentity = in.readUTF();
-      for (int left = in.readInt(); left > 0; left--) {
-        jvmOptions.add(in.readUTF());
+  private static Recording read(DataInputStream in) throws IOException {
+    Recording recording = new Recording();
+    for (int left = in.readInt(); left > 0; left--) {
+      recording.jvmOptions.add(in.readUTF());
+    }
+    for (int left = in.readInt(); left > 0; left--) {
+      recording.stamps.put(in.readUTF(), in.readUTF());
+    }
+    List<String> jars = new ArrayList<>(recording.stamps.keySet());
+    try {
+      while (true) {
+        recording.uses.add(new Use(in.readUTF(), jars.get(in.readInt()), in.readUTF()));
       }
-      for (int left = in.readInt(); left > 0; left--) {
-        stamps.put(in.readUTF(), in.readUTF());
-      }
-      List<String> jars = new ArrayList<>(stamps.keySet());
-      try {
-        while (true) {
-          uses.add(new Use(in.readUTF(), jars.get(in.readInt()), in.readUTF()));
-        }
-      } catch (EOFException end) {
-        // The run may still be writing.
-      }
+    } catch (IOException | IndexOutOfBoundsException end) {
+      // The run may still be writing, or a crash may have torn the file.
+      return recording;
     }
   }
 

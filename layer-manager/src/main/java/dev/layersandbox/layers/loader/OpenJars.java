@@ -49,6 +49,9 @@ public final class OpenJars {
     private volatile @Nullable JarFile file;
     private boolean closed;
 
+    /** Keeps a jar with ready classes from being deleted or replaced until it is opened. */
+    private @Nullable InputStream held;
+
     private Jar(
         Path realPath, @Nullable JarFile file, String fingerprint, @Nullable ReadyClasses ready) {
       this.realPath = realPath;
@@ -62,21 +65,43 @@ public final class OpenJars {
       return open != null ? open : AsHost.run(this::openLate);
     }
 
-    /** Another file's classes must not be mixed with those that were ready. */
     private synchronized JarFile openLate() throws IOException {
       if (file == null) {
-        JarFile opened = new JarFile(realPath.toFile(), true);
-        if (closed || (ready != null && !ready.isOf(realPath))) {
-          opened.close();
-          throw new IOException(realPath + (closed ? " is closed" : " changed during the launch"));
+        if (closed) {
+          throw new IOException(realPath + " is closed");
         }
-        file = opened;
+        file = ready == null ? new JarFile(realPath.toFile(), true) : openSameAs(ready);
       }
       return file;
     }
 
+    /** Another file's classes must not be mixed with those that were ready. */
+    private JarFile openSameAs(ReadyClasses classes) throws IOException {
+      try (InputStream original = held) {
+        held = null;
+        try {
+          JarFile opened = new JarFile(realPath.toFile(), true);
+          if (classes.isOf(realPath)) {
+            return opened;
+          }
+          opened.close();
+        } catch (IOException e) {
+          if (original == null) {
+            throw e;
+          }
+        }
+        if (original == null) {
+          throw new IOException(realPath + " changed during the launch");
+        }
+        return openCopy(original, realPath, copy -> classes.haveDigest(Artifact.sha256Of(copy)));
+      }
+    }
+
     private synchronized void close() throws IOException {
       closed = true;
+      if (held != null) {
+        held.close();
+      }
       if (file != null) {
         file.close();
       }
@@ -105,6 +130,7 @@ public final class OpenJars {
                 ? openCopy(real, fingerprint)
                 : canWait ? null : new JarFile(real.toFile(), true);
         jar = new Jar(real, file, fingerprint, ready);
+        jar.held = file == null && ready != null ? new FileInputStream(real.toFile()) : null;
         byContent.put(fingerprint, jar);
       }
       byArtifact.put(artifact, jar);
@@ -135,11 +161,16 @@ public final class OpenJars {
   /** Only the original is opened with the callers' rights, since a layer may be among them. */
   private static JarFile openCopy(Path original, String fingerprint) throws IOException {
     try (InputStream in = new FileInputStream(original.toFile())) {
-      return AsHost.run(() -> openCopy(in, original, fingerprint));
+      return AsHost.run(
+          () -> openCopy(in, original, copy -> fingerprint(original).equals(fingerprint)));
     }
   }
 
-  private static JarFile openCopy(InputStream in, Path original, String fingerprint)
+  private interface CopyCheck {
+    boolean isTrue(Path copy) throws IOException;
+  }
+
+  private static JarFile openCopy(InputStream in, Path original, CopyCheck check)
       throws IOException {
     // The original's name is for people who list the open files.
     String name = String.valueOf(original.getFileName());
@@ -149,7 +180,7 @@ public final class OpenJars {
       try (OutputStream out = new FileOutputStream(copy.toFile())) {
         in.transferTo(out);
       }
-      if (!fingerprint(original).equals(fingerprint)) {
+      if (!check.isTrue(copy)) {
         throw new IOException(original + " is still being written");
       }
       return new JarFile(copy.toFile(), true, ZipFile.OPEN_READ | ZipFile.OPEN_DELETE);

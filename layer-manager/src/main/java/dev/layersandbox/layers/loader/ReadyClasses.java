@@ -19,4 +19,7 @@ public interface ReadyClasses {
 
   /** Whether the jar at this real path is still the one that the classes came from. */
   boolean isOf(Path jar);
+
+  /** Whether the jar that they came from had this SHA-256. */
+  boolean haveDigest(String sha256);
 }

@@ -2,13 +2,15 @@ package dev.layersandbox.layers.tooling;
 
 import dev.layersandbox.layers.cache.Cache;
 import dev.layersandbox.layers.cache.Claim;
+import dev.layersandbox.layers.cache.Rehearsal;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The launch cache, as the command line deals with it. */
 public final class RunCache {
-  /** A run with this property prepares everything, and ends before its main class starts. */
+  /** Names an empty file. Such a run prepares everything, and ends before its main class starts. */
   public static final String REHEARSAL = Claim.REHEARSAL;
 
   /** The variable with the limit in megabytes. */
@@ -56,19 +58,17 @@ public final class RunCache {
     return Claim.passOn(jvmOptions, withCache);
   }
 
-  /** Uses the recordings that are waiting, and returns the cache's size. */
-  public static long fill(Path lib) {
-    Cache cache = Cache.ofUser();
-    cache.fillAll(lib);
-    return cache.size();
+  /** Fills the entry of the rehearsal that was given this file. Returns whether it is complete. */
+  public static boolean fillRehearsed(Path note, Path lib) throws IOException {
+    return new Rehearsal(note.toFile()).fillEntry(lib);
+  }
+
+  public static long size() {
+    return Cache.ofUser().size();
   }
 
   /** Returns the number of bytes that were freed. */
   public static long clear() {
     return Cache.ofUser().clear();
-  }
-
-  public static boolean hasCompleteEntryUsedSince(long millis) {
-    return Cache.ofUser().hasCompleteEntryUsedSince(millis);
   }
 }
