@@ -20,7 +20,7 @@ import org.openjdk.jmh.runner.options.VerboseMode;
 import org.openjdk.jmh.util.ListStatistics;
 
 /** Runs one method of {@link DeployTimes} for the sandbox and its peers by turns. */
-record Comparison(String title, String method, double target, List<Peer> peers) {
+record Comparison(String title, String method, double target, List<Peer> peers, int warmUps) {
   private static final String CLASS_PATH = "java.class.path";
 
   private record Case(Peer peer, Jars jars) {
@@ -75,6 +75,10 @@ record Comparison(String title, String method, double target, List<Peer> peers) 
     if (peer == Peer.SANDBOX) {
       flags.add("-javaagent:" + Installation.agentJar());
     }
+    if (Runtime.version().feature() >= 24) {
+      // Or each fork warns of JMH's own use.
+      flags.add("--sun-misc-unsafe-memory-access=allow");
+    }
     // JMH gives a fork this JVM's class path, and has no option for another.
     String own = System.setProperty(CLASS_PATH, classPathOf(peer));
     try {
@@ -85,6 +89,7 @@ record Comparison(String title, String method, double target, List<Peer> peers) 
                   .param("jars", jars.name())
                   .param("built", built.toString())
                   .forks(1)
+                  .warmupIterations(warmUps)
                   .jvmArgsAppend(flags.toArray(String[]::new))
                   .shouldFailOnError(true)
                   .verbosity(VerboseMode.SILENT)

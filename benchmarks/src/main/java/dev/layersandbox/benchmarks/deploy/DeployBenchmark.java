@@ -17,9 +17,9 @@ import org.openjdk.jmh.util.ListStatistics;
 /** Compares deployment into a running JVM with the peers. Arguments narrow what is run. */
 public final class DeployBenchmark {
   public static final String USAGE =
-      "[store] [result] [live] [first] [same|updated|new] [layer|url|jboss|layrry|pf4j]... [ROUNDS]";
+      "[store] [result] [live] [first] [same|updated|new] [layer|url|jboss|layrry|pf4j]... [hot] [ROUNDS]";
   public static final String SYNTAX =
-      "( (store|result|live|first|same|updated|new|layer|url|jboss|layrry|pf4j|[1-9]))*";
+      "( (store|result|live|first|same|updated|new|layer|url|jboss|layrry|pf4j|hot|[1-9]))*";
 
   private static final int NEW_JVMS = 5;
 
@@ -88,13 +88,14 @@ public final class DeployBenchmark {
     if (!peers.contains(Peer.SANDBOX)) {
       peers.add(0, Peer.SANDBOX);
     }
+    int warmUps = arguments.contains("hot") ? 150 : 40;
     int rounds =
         arguments.stream()
             .filter(argument -> argument.matches("\\d"))
             .mapToInt(Integer::parseInt)
             .findFirst()
             .orElse(1);
-    return new Comparison(title, method, target, peers)
+    return new Comparison(title, method, target, peers, warmUps)
         .run(work, built, chosen(Jars.values()), rounds);
   }
 

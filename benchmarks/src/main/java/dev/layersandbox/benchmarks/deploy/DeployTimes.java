@@ -18,7 +18,6 @@ import org.openjdk.jmh.annotations.Scope;
 import org.openjdk.jmh.annotations.Setup;
 import org.openjdk.jmh.annotations.State;
 import org.openjdk.jmh.annotations.TearDown;
-import org.openjdk.jmh.annotations.Warmup;
 import org.openjdk.jmh.infra.BenchmarkParams;
 
 /** One deployment for each JMH iteration. Installing and undeploying are not timed. */
@@ -87,14 +86,12 @@ public class DeployTimes {
   }
 
   @Benchmark
-  @Warmup(iterations = 20)
   @Measurement(iterations = 31)
   public void deploy() throws Exception {
     deployed = release.deploy();
   }
 
   @Benchmark
-  @Warmup(iterations = 40)
   @Measurement(iterations = 15)
   public void firstResult() throws Exception {
     deployed = release.deploy();
