@@ -154,6 +154,65 @@ class AttributionShortCutsIT {
   }
 
   @EachJdk
+  void aRetiredLayersCodeStillCountsWhenTheOthersAreGone(Jdk jdk) {
+    String out =
+        new TenantHost(jdk, directory)
+            .run(
+                """
+                a = tenant("a", reading("a"));
+                b = tenant("b", reading("b"));
+                List<Retirement> others = new ArrayList<>();
+                for (int i = 0; i < 5; i++) tenant("other" + i, reading(""));
+                for (int i = 0; i < 5; i++) others.add(manager.undeploy("other" + i));
+                manager.undeploy("b");
+                for (Retirement other : others) {
+                  show("unloaded", other.awaitUnloaded(java.time.Duration.ofSeconds(60)));
+                }
+                others.clear();
+                System.gc();
+                Probe probe = new Probe();
+                show("live", a.call(probe));
+                show("retired", b.call(probe));
+                show("live, called by the retired", b.call(() -> a.call(probe)));
+                """);
+
+    assertThat(out)
+        .isEqualTo(
+            "unloaded: true\n".repeat(5)
+                + "live: a\nretired: b\nlive, called by the retired: nothing\n");
+  }
+
+  @EachJdk
+  void aFinalizerHasItsLayersLimitsAfterAllElseOfTheLayerIsGone(Jdk jdk) {
+    String out =
+        new TenantHost(jdk, directory)
+            .tenant(
+                "last = new Last((Runnable) given); return null;",
+                """
+                static Object last;
+                static class Last {
+                  final Runnable probe;
+                  Last(Runnable probe) { this.probe = probe; }
+                  @SuppressWarnings({"deprecation", "removal"})
+                  protected void finalize() { probe.run(); new Last(probe); }
+                }
+                """)
+            .run(
+                """
+                BlockingQueue<String> seen = new LinkedBlockingQueue<>();
+                tenant("a", reading("a")).script((Runnable) () -> seen.add(readable()));
+                manager.undeploy("a");
+                for (int i = 0; i < 600 && seen.size() < 10; i++) {
+                  System.gc();
+                  Thread.sleep(50);
+                }
+                show("finalizer", new TreeSet<>(seen));
+                """);
+
+    assertThat(out).isEqualTo("finalizer: [a]\n");
+  }
+
+  @EachJdk
   void aDenialHoldsAmongManyGrants(Jdk jdk) {
     String out =
         new TenantHost(jdk, directory)

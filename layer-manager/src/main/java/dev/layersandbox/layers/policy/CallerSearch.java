@@ -45,7 +45,7 @@ final class CallerSearch extends Walk {
   private final @Nullable StackClasses classes;
 
   /** With one layer in the JVM, nothing below its first frame can add another. */
-  private final boolean hasOneLayer = Guard.onlyDomain() != null;
+  private final boolean hasOneLayer = LiveDomains.only() != null;
 
   /** A frame, or only its class. */
   private Object[] passed = new Object[SHORT];

@@ -66,7 +66,7 @@ public final class Domain {
     }
     this.artifactTrees = new PathSet(this.artifacts);
     this.artifactLandmarks = new PathSet(landmarks);
-    Guard.register(this);
+    LiveDomains.add(this);
   }
 
   /** Whether a policy lets its layer read a file. */
@@ -104,7 +104,7 @@ public final class Domain {
    * unrelated layer can get at the loader through a thread's context class loader.
    */
   public void checkReadFrom(Path jar) {
-    if (!Enforcement.followsTasks() || Guard.everyoneIsRelatedTo(this)) {
+    if (!Enforcement.followsTasks() || LiveDomains.areAllRelatedTo(this)) {
       return;
     }
     Context readers = Callers.context();

@@ -35,7 +35,7 @@ final class EnvironmentHooks {
 
   private static void one(Call call) {
     if (call.result() != null
-        && !Guard.everyoneMay(request(call.argument(0)))
+        && !LiveDomains.allAllow(request(call.argument(0)))
         && !isShown(Callers.reader(), call.argument(0))) {
       call.replaceResult(null);
     }

@@ -4,41 +4,14 @@ import dev.layersandbox.layers.Denial;
 import dev.layersandbox.layers.spec.Problem;
 import dev.layersandbox.layers.spec.Right;
 import java.lang.StackWalker.StackFrame;
-import java.lang.ref.WeakReference;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.List;
 import java.util.concurrent.Executors;
 import org.jspecify.annotations.Nullable;
 
 /** Judges requests, and words and reports the denials. */
 final class Guard {
-  /** Up to this many policies, asking them all is cheaper than finding out who is calling. */
-  private static final int FEW = 4;
-
-  /** Weak, not removed on retirement: a retired layer's threads may still run. */
-  private static final List<WeakReference<Domain>> DOMAINS = new ArrayList<>();
-
-  private static volatile @Nullable List<WeakReference<Domain>> few = List.of();
-
   private Guard() {}
-
-  static void register(Domain domain) {
-    synchronized (DOMAINS) {
-      if (DOMAINS.size() <= FEW || Integer.bitCount(DOMAINS.size()) == 1) {
-        DOMAINS.removeIf(reference -> reference.get() == null);
-      }
-      DOMAINS.add(new WeakReference<>(domain));
-      few = DOMAINS.size() <= FEW ? new ArrayList<>(DOMAINS) : null;
-    }
-  }
-
-  /** Returns the JVM's one layer, or null if there are several. */
-  static @Nullable Domain onlyDomain() {
-    List<WeakReference<Domain>> all = few;
-    return all == null || all.size() != 1 ? null : all.get(0).get();
-  }
 
   static void require(Right right, String action, String resource) {
     check(new Request(right, action, resource));
@@ -69,9 +42,9 @@ final class Guard {
       return;
     }
     Request request = null;
-    if (few != null && !state.wasUnlimited) {
+    if (!state.wasUnlimited && LiveDomains.areFew()) {
       request = new FileRequest(use, path, followLink);
-      if (everyoneMay(request)) {
+      if (LiveDomains.allAllow(request)) {
         return;
       }
     }
@@ -87,7 +60,7 @@ final class Guard {
   }
 
   static @Nullable Domain refuser(Request request) {
-    if (!Enforcement.isActive() || Callers.isUnchecked() || everyoneMay(request)) {
+    if (!Enforcement.isActive() || Callers.isUnchecked() || LiveDomains.allAllow(request)) {
       return null;
     }
     return refuser(
@@ -114,7 +87,7 @@ final class Guard {
    */
   static boolean permits(Request request) {
     return Callers.isUnchecked()
-        || everyoneMay(request)
+        || LiveDomains.allAllow(request)
         || isLearning(Callers.context())
         || refuser(request) == null;
   }
@@ -126,38 +99,6 @@ final class Guard {
       }
     }
     return false;
-  }
-
-  /** If so, it does not matter who is calling. False means nothing. */
-  static boolean everyoneMay(Request request) {
-    List<WeakReference<Domain>> all = few;
-    if (all == null) {
-      return false;
-    }
-    for (WeakReference<Domain> reference : all) {
-      Domain domain = reference.get();
-      if (domain != null
-          && !domain.surelyAllows(request)
-          && !request.isAlwaysAllowed(domain.alone)) {
-        return false;
-      }
-    }
-    return true;
-  }
-
-  /** If so, it does not matter who is calling. False means nothing. */
-  static boolean everyoneIsRelatedTo(Domain layer) {
-    List<WeakReference<Domain>> all = few;
-    if (all == null) {
-      return false;
-    }
-    for (WeakReference<Domain> reference : all) {
-      Domain domain = reference.get();
-      if (domain != null && !domain.isRelatedTo(layer)) {
-        return false;
-      }
-    }
-    return true;
   }
 
   /** Reports the denial, and returns the exception for it. */

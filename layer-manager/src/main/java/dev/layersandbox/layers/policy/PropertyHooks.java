@@ -115,10 +115,10 @@ final class PropertyHooks {
       return false;
     }
     if (!LayerProperties.mayBeSomeLayers(key)
-        && (value == null || STANDARD.has(key) || Guard.everyoneMay(request(key)))) {
+        && (value == null || STANDARD.has(key) || LiveDomains.allAllow(request(key)))) {
       return true;
     }
-    Domain only = Guard.onlyDomain();
+    Domain only = LiveDomains.only();
     return only != null
         && !only.isLearning()
         && Objects.equals(read(only.alone, key, false), value);

@@ -16,10 +16,13 @@ public final class Endpoint {
   public static final int ANY_PORT = -1;
 
   private static final String OCTET = "(25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)";
-  private static final Pattern IPV4 = Pattern.compile("(" + OCTET + "\\.){3}" + OCTET);
-  private static final Pattern IPV6 = Pattern.compile("[0-9a-f]*:[0-9a-f:.]*");
-  private static final Pattern LABEL = Pattern.compile("[a-z0-9_]([a-z0-9_-]*[a-z0-9_])?");
+  private static final String IPV4 = "(" + OCTET + "\\.){3}" + OCTET;
+  private static final String IPV6 = "[0-9a-f]*:[0-9a-f:.]*";
+  private static final String LABEL = "[a-z0-9_]([a-z0-9_-]*[a-z0-9_])?";
   private static final int MAX_PORT = 65535;
+
+  /** Compiled on first use, since every launch with a policy initialises this class. */
+  private static volatile @Nullable Pattern ipv4;
 
   /** In lower case; empty for an address or a block. */
   public final String host;
@@ -87,14 +90,25 @@ public final class Endpoint {
   /** Returns the address that the text spells out, or null if it is anything else. */
   public static @Nullable InetAddress literal(String text) {
     try {
-      if (IPV4.matcher(text).matches()) {
+      if (ipv4().matcher(text).matches()) {
         return InetAddress.getByName(text);
       }
       // In brackets the JDK never takes it for a name.
-      return IPV6.matcher(text).matches() ? InetAddress.getByName("[" + text + "]") : null;
+      return text.contains(":") && text.matches(IPV6)
+          ? InetAddress.getByName("[" + text + "]")
+          : null;
     } catch (UnknownHostException notAnAddress) {
       return null;
     }
+  }
+
+  private static Pattern ipv4() {
+    Pattern pattern = ipv4;
+    if (pattern == null) {
+      pattern = Pattern.compile(IPV4);
+      ipv4 = pattern;
+    }
+    return pattern;
   }
 
   private static String name(String host, String text) {
@@ -115,7 +129,7 @@ public final class Endpoint {
     }
     String[] labels = ascii.split("\\.", -1);
     for (String label : labels) {
-      if (!LABEL.matcher(label).matches() || labels[labels.length - 1].matches("[0-9]+")) {
+      if (!label.matches(LABEL) || labels[labels.length - 1].matches("[0-9]+")) {
         throw malformed(text, "its host is not a name, *.domain, an address or a CIDR block");
       }
     }
