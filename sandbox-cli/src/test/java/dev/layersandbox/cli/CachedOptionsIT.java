@@ -52,6 +52,15 @@ class CachedOptionsIT {
   }
 
   @Test
+  void loggingThatAVariableAsksForStillAppears() throws IOException {
+    try (CacheRig rig = new CacheRig(Jdk.newest(), directory)) {
+      rig.shell.env("JAVA_TOOL_OPTIONS", "-Xlog:gc -XX:+UseSerialGC");
+
+      assertThat(rig.run(APP).success()).contains("Using Serial");
+    }
+  }
+
+  @Test
   void anAgentSeesTheClassesAsTheyAreInTheJar() throws IOException {
     Path agent =
         JarBuilder.of(
