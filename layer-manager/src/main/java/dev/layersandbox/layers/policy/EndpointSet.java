@@ -17,6 +17,8 @@ final class EndpointSet {
 
   private static final int FEW = 8;
 
+  final List<Endpoint> all;
+
   /** Those with a name that can be looked up. */
   final List<Endpoint> named = new ArrayList<>();
 
@@ -27,6 +29,7 @@ final class EndpointSet {
   private final Set<Integer> prefixLengths = new HashSet<>();
 
   EndpointSet(List<Endpoint> endpoints) {
+    all = endpoints;
     for (Endpoint endpoint : endpoints) {
       if (!endpoint.host.isEmpty() && !endpoint.host.startsWith("*")) {
         named.add(endpoint);

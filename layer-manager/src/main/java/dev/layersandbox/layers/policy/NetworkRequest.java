@@ -121,8 +121,11 @@ final class NetworkRequest extends Request {
     Set<String> names = address == null ? Set.of(name) : HostNames.of(address);
     InetAddress reached =
         address == null && name.equals(LOCALHOST) ? InetAddress.getLoopbackAddress() : address;
-    for (Endpoint endpoint : endpoints.candidates(reached, names)) {
-      if (hasPort(endpoint, denying) && matches(endpoint, names, denying)) {
+    // Listening everywhere includes listening on any one address.
+    boolean everywhere =
+        denying && right == Right.LISTEN && address != null && address.isAnyLocalAddress();
+    for (Endpoint endpoint : everywhere ? endpoints.all : endpoints.candidates(reached, names)) {
+      if (hasPort(endpoint, denying) && (everywhere || matches(endpoint, names, denying))) {
         return true;
       }
     }
@@ -141,11 +144,7 @@ final class NetworkRequest extends Request {
       return endpoint.hasName(name)
           || (name.equals(LOCALHOST) && endpoint.hasAddress(InetAddress.getLoopbackAddress()));
     }
-    // Listening everywhere includes listening on any one address.
-    boolean everywhere =
-        right == Right.LISTEN
-            && (endpoint.isWildcardAddress() || (denying && address.isAnyLocalAddress()));
-    return everywhere
+    return (right == Right.LISTEN && endpoint.isWildcardAddress())
         || endpoint.hasAddress(address)
         || (endpoint.host.equals(LOCALHOST)
             && (denying ? address.isLoopbackAddress() : isLocalhost(address)))

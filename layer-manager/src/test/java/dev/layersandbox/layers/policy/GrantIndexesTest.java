@@ -3,6 +3,8 @@ package dev.layersandbox.layers.policy;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.layersandbox.layers.spec.Endpoint;
+import dev.layersandbox.layers.spec.Grants;
+import dev.layersandbox.layers.spec.Right;
 import java.net.InetAddress;
 import java.nio.file.Path;
 import java.util.List;
@@ -60,6 +62,23 @@ class GrantIndexesTest {
       assertThat(new EndpointSet(endpoints).candidates(address, Set.of(name)))
           .as("%s and %s among %s", address, name, texts)
           .containsAll(endpoints.stream().filter(each -> couldMatch(each, address, name)).toList());
+    }
+  }
+
+  @Test
+  void denyingOneAddressForbidsListeningEverywhere() {
+    Grants.Builder grants = new Grants.Builder();
+    for (int port = 8001; port <= 8020; port++) {
+      grants.add(true, Right.LISTEN, "127.0.0.2:" + port, Path.of(""), "");
+      Rules denied = new Rules(grants.build(), true);
+      Request same = NetworkRequest.of(Right.LISTEN, Endpoint.literal("0.0.0.0"), port);
+      Request other = NetworkRequest.of(Right.LISTEN, Endpoint.literal("0.0.0.0"), 8000);
+
+      assertThat(
+              List.of(
+                  same.isDeniedBy(denied), same.mayBeDeniedBy(denied), other.isDeniedBy(denied)))
+          .as("ports up to %d", port)
+          .containsExactly(true, true, false);
     }
   }
 
