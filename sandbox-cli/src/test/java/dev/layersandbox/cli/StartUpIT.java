@@ -2,6 +2,7 @@ package dev.layersandbox.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.layersandbox.fixtures.JarBuilder;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -9,7 +10,7 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** A launch leaves alone the libraries that it has no use for. */
+/** What makes a start quick leaves libraries, agents and the environment undisturbed. */
 class StartUpIT {
   @TempDir Path directory;
 
@@ -53,6 +54,45 @@ class StartUpIT {
         "{\"layers\": {\"app\": {\"classpath\": [\"app.jar\"], \"main\": \"p.Main\"}}}");
 
     assertThat(shell.sandbox("run", "--config", "layers.json").success()).isEqualTo("p.Manager\n");
+  }
+
+  @EachJdk
+  void anotherAgentsTransformationsKeepTheHooks(Jdk jdk) {
+    Shell shell = new Shell(jdk, directory);
+    JarBuilder.of(
+            """
+            package monitor;
+            import java.io.FileInputStream;
+            import java.lang.instrument.*;
+            import java.security.ProtectionDomain;
+            public class Agent implements ClassFileTransformer {
+              static Instrumentation jvm;
+              public static void premain(String options, Instrumentation given) throws Exception {
+                jvm = given;
+                jvm.addTransformer(new Agent(), true);
+                refresh();
+              }
+              public static void refresh() throws Exception { jvm.retransformClasses(FileInputStream.class); }
+              public byte[] transform(ClassLoader l, String name, Class<?> type, ProtectionDomain d, byte[] bytes) {
+                return type == FileInputStream.class ? bytes.clone() : null;
+              }
+            }
+            """)
+        .manifest("Premain-Class", "monitor.Agent")
+        .manifest("Can-Retransform-Classes", "true")
+        .manifest("Boot-Class-Path", "monitor.jar")
+        .writeTo(directory.resolve("monitor.jar"));
+    Programs.main(
+            """
+            Class.forName("monitor.Agent", true, null).getMethod("refresh").invoke(null);
+            show(attempt(() -> text(new FileInputStream("secret"))));
+            """)
+        .writeTo(directory.resolve("app.jar"));
+    shell.write("secret", "revealed");
+
+    assertThat(
+            shell.sandbox("run", "-J-javaagent:monitor.jar", "-cp", "app.jar", "p.Main").success())
+        .isEqualTo("SecurityException\n");
   }
 
   @Test

@@ -28,10 +28,29 @@ public final class LaunchHooks {
    */
   public LaunchHooks(List<Patches> known) {
     this.known = known;
+    // A launch with an agent has no cache, and so no known patches.
+    if (known.isEmpty() && hasOtherAgent()) {
+      return;
+    }
     HookInstaller.LAUNCH.set(this);
     if (!known.isEmpty()) {
       begin(known.get(0).signature, List.of(), false);
     }
+  }
+
+  /**
+   * Such a JVM needs a {@link Retransformation}. Up to JDK 19, an agent that has changed a class
+   * starts from the JDK's own bytes each time, which would undo a {@link Redefinition}.
+   */
+  private static boolean hasOtherAgent() {
+    for (String option : JvmAccess.jvmOptions()) {
+      if (option.startsWith("-javaagent")
+          || option.startsWith("-agent")
+          || option.startsWith("-Xrun")) {
+        return true;
+      }
+    }
+    return false;
   }
 
   void prepare(List<Hook> hooks, boolean connected) {

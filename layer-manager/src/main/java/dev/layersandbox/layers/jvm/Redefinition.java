@@ -23,7 +23,7 @@ import java.util.Set;
 /**
  * Puts patched class files in place of the JDK's. A class that is not loaded yet is simply defined
  * first, which costs a fraction of changing it. No transformer stays behind to slow down every
- * later class, and an agent that retransforms a class starts from the patched bytes.
+ * later class, and an agent that attaches later starts from the patched bytes.
  */
 final class Redefinition {
   /** The threads of a JVM that does nothing but launch. */

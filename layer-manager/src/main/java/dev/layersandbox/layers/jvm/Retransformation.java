@@ -9,8 +9,9 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Installs hooks in a host's JVM, on top of whatever other agents did to the same classes. It stays
- * registered: if another agent retransforms a class, the JVM starts again from its original bytes.
+ * Installs hooks in a JVM that may have other agents, on top of what they did to the same classes.
+ * It stays registered: if another agent retransforms a class, the JVM starts again from its
+ * original bytes.
  */
 final class Retransformation implements ClassFileTransformer {
   private final HookPatcher patcher;
