@@ -95,6 +95,32 @@ class StartUpIT {
         .isEqualTo("SecurityException\n");
   }
 
+  @EachJdk
+  void aHostsLoggingMayUseJmxAsItStarts(Jdk jdk) {
+    Programs.main(
+            """
+            try (dev.layersandbox.layers.LayerManager manager = dev.layersandbox.layers.LayerManager.builder().build()) {
+              java.util.logging.LogManager.getLogManager();
+              show(Setup.server != null);
+            }
+            """,
+            """
+            package p;
+            public class Setup {
+              static Object server;
+              public Setup() { server = java.lang.management.ManagementFactory.getPlatformMBeanServer(); }
+            }
+            """)
+        .against(Shell.libraries())
+        .writeTo(directory.resolve("host.jar"));
+
+    assertThat(
+            new Shell(jdk, directory)
+                .host(false, "host.jar", "-Djava.util.logging.config.class=p.Setup", "p.Main")
+                .success())
+        .isEqualTo("true\n");
+  }
+
   @Test
   void theScriptOverwritesNoVariableOfTheApplication() {
     Shell shell = new Shell(Jdk.current(), directory);

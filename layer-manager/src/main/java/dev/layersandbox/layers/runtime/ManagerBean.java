@@ -62,6 +62,8 @@ final class ManagerBean implements LayerManagerMXBean {
 
   static ManagerBean register(String name, Registry registry, Events events) {
     ManagerBean bean = new ManagerBean(registry, events);
+    // JMX logs, and logging may need JMX as it starts. On two threads they would deadlock.
+    System.Logger unused = Events.logger();
     if (Enforcement.isActive()
         || Thread.holdsLock(SERVER_LOCK)
         || !MBeanServerFactory.findMBeanServer(null).isEmpty()) {
