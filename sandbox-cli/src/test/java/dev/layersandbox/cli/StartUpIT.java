@@ -95,6 +95,20 @@ class StartUpIT {
         .isEqualTo("SecurityException\n");
   }
 
+  @Test
+  void aQuotedAgentOptionRulesOutTheCache() {
+    Shell shell = new Shell(Jdk.current(), directory).env("SANDBOX_CACHE_MB", "100");
+    Programs.main("").writeTo(directory.resolve("app.jar"));
+    JarBuilder.of("package a; public class Agent { public static void premain(String s) {} }")
+        .manifest("Premain-Class", "a.Agent")
+        .writeTo(directory.resolve("my agent.jar"));
+
+    shell.env("JAVA_TOOL_OPTIONS", "'-javaagent:my agent.jar'");
+    shell.sandbox("run", "-cp", "app.jar", "p.Main").success();
+
+    assertThat(shell.file(".sandbox/cache/launch")).doesNotExist();
+  }
+
   @EachJdk
   void aHostsLoggingMayUseJmxAsItStarts(Jdk jdk) {
     Programs.main(
