@@ -135,6 +135,27 @@ class StartUpIT {
         .isEqualTo("true\n");
   }
 
+  @EachJdk
+  void theMainThreadsStackCanBeWalkedToItsEndFromAnyDepth(Jdk jdk) {
+    Shell shell = new Shell(jdk, directory);
+    Programs.main(
+            "for (int depth = 0; depth < 130; depth++) show(Deep.count(depth));",
+            """
+            package p;
+            class Deep {
+              static long count(int depth) {
+                return depth > 0 ? count(depth - 1) : StackWalker.getInstance().walk(s -> s.count());
+              }
+            }
+            """)
+        .writeTo(directory.resolve("app.jar"));
+
+    Shell.Result expected = shell.sameAsJava("-cp", "app.jar", "p.Main");
+
+    assertThat(expected.success()).startsWith("2\n3\n").endsWith("131\n");
+    assertThat(shell.sandbox("run", "-cp", "app.jar", "p.Main")).isEqualTo(expected);
+  }
+
   @Test
   void theScriptOverwritesNoVariableOfTheApplication() {
     Shell shell = new Shell(Jdk.current(), directory);

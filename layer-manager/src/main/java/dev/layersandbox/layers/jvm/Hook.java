@@ -17,6 +17,7 @@ public final class Hook {
   enum Point {
     ENTRY,
     EXIT,
+    THROW,
     BEFORE_CALL,
     INSTEAD_OF_CALL
   }
@@ -95,6 +96,16 @@ public final class Hook {
   public Hook after(Consumer<Call> observer) {
     point = Point.EXIT;
     return before(observer);
+  }
+
+  /**
+   * Runs when the method throws, with the exception as the call's result. What it returns is the
+   * method's result, unless that is {@link Call#PROCEED}. Not for a method that has a handler.
+   */
+  public Hook recover(Function<Call, @Nullable Object> answer) {
+    point = Point.THROW;
+    action = answer;
+    return this;
   }
 
   /**

@@ -26,6 +26,8 @@ final class HookWriter extends MethodVisitor implements Opcodes {
   private final boolean isConstructor;
   private final Type method;
   private final Runnable confirm;
+  private final Label start = new Label();
+  private final Label handler = new Label();
   private boolean usesScratch;
 
   HookWriter(
@@ -54,6 +56,10 @@ final class HookWriter extends MethodVisitor implements Opcodes {
   @Override
   public void visitCode() {
     super.visitCode();
+    if (hook.point == Hook.Point.THROW) {
+      mv.visitTryCatchBlock(start, handler, handler, null);
+      mv.visitLabel(start);
+    }
     if (hook.point != Hook.Point.ENTRY) {
       return;
     }
@@ -94,11 +100,7 @@ final class HookWriter extends MethodVisitor implements Opcodes {
     if (hook.point == Hook.Point.EXIT && (opcode == RETURN || opcode == ARETURN)) {
       pack(!isStatic, method.getArgumentTypes(), isStatic ? 0 : 1);
       if (opcode == ARETURN) {
-        mv.visitInsn(DUP_X1);
-        mv.visitInsn(SWAP);
-        mv.visitIntInsn(SIPUSH, Call.RESULT);
-        mv.visitInsn(SWAP);
-        mv.visitInsn(AASTORE);
+        storeResult();
         callOut();
         mv.visitTypeInsn(CHECKCAST, "[Ljava/lang/Object;");
         element(Call.RESULT, method.getReturnType());
@@ -137,8 +139,41 @@ final class HookWriter extends MethodVisitor implements Opcodes {
     super.visitMethodInsn(opcode, target, name, descriptor, isInterface);
   }
 
+  /** The handler uses no local variable, so its frame need not know them. */
+  private void answerOrRethrow() {
+    Object[] thrown = {Type.getInternalName(Throwable.class)};
+    Label rethrow = new Label();
+    mv.visitLabel(handler);
+    mv.visitFrame(F_FULL, 0, null, 1, thrown);
+    mv.visitInsn(DUP);
+    pack(false, new Type[0], 0);
+    storeResult();
+    mv.visitInsn(DUP);
+    callOut();
+    mv.visitInsn(DUP_X1);
+    mv.visitJumpInsn(IF_ACMPEQ, rethrow);
+    convert(method.getReturnType());
+    mv.visitInsn(method.getReturnType().getOpcode(IRETURN));
+    mv.visitLabel(rethrow);
+    mv.visitFrame(F_FULL, 0, null, 2, new Object[] {thrown[0], OBJECT.getInternalName()});
+    mv.visitInsn(POP);
+    mv.visitInsn(ATHROW);
+  }
+
+  /** Moves the value under the array on the stack into it. */
+  private void storeResult() {
+    mv.visitInsn(DUP_X1);
+    mv.visitInsn(SWAP);
+    mv.visitIntInsn(SIPUSH, Call.RESULT);
+    mv.visitInsn(SWAP);
+    mv.visitInsn(AASTORE);
+  }
+
   @Override
   public void visitMaxs(int maxStack, int maxLocals) {
+    if (hook.point == Hook.Point.THROW) {
+      answerOrRethrow();
+    }
     if (usesScratch && maxLocals > SCRATCH) {
       throw new IllegalStateException("the method has too many local variables");
     }

@@ -1,5 +1,6 @@
 package dev.layersandbox.layers.policy;
 
+import dev.layersandbox.layers.jvm.HiddenBottom;
 import dev.layersandbox.layers.jvm.Hook;
 import dev.layersandbox.layers.jvm.HookInstaller;
 import dev.layersandbox.layers.jvm.Preloader;
@@ -66,6 +67,7 @@ public final class Enforcement {
     table.addAll(PropertyHooks.table());
     table.addAll(PowerHooks.table());
     table.addAll(Threads.table());
+    table.addAll(HiddenBottom.table());
     table.addAll(SettingsHooks.ofPreferences());
     if (guardSettings) {
       table.addAll(SettingsHooks.table());

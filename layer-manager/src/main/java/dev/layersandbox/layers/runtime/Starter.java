@@ -1,5 +1,7 @@
 package dev.layersandbox.layers.runtime;
 
+import dev.layersandbox.layers.jvm.HiddenBottom;
+import dev.layersandbox.layers.jvm.HookInstaller;
 import dev.layersandbox.layers.jvm.JvmAccess;
 import dev.layersandbox.layers.loader.ClassHistory;
 import dev.layersandbox.layers.loader.ClassMemory;
@@ -64,8 +66,10 @@ public final class Starter implements AutoCloseable {
     for (LayerDefinition layer : layers) {
       if (Confinement.isNeeded(layer, alone)) {
         Enforcement.prepare(Confinement.guardsSettings(layer, alone));
+        return;
       }
     }
+    HookInstaller.prepare(HiddenBottom.table());
   }
 
   /** Starts every layer of a plan, or none. {@code around} has the running layers that it names. */
@@ -83,6 +87,8 @@ public final class Starter implements AutoCloseable {
           if (confined) {
             Enforcement.start(
                 !alone, Confinement.guardsSettings(plan.layers.get(0).definition, alone));
+          } else if (!replaceable) {
+            HookInstaller.install(HiddenBottom.table());
           }
           if (!alone) {
             Coexistence.start();
