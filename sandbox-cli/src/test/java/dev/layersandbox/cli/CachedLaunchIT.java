@@ -148,7 +148,7 @@ class CachedLaunchIT {
 
   @Test
   void aProgramGoesOnAfterItsJarIsDeletedOrReplaced() throws IOException {
-    // With this many classes to load ahead, the program is first to get to its jar.
+    // With its classes ready, the jar is not opened before the program gets to it.
     Stream<String> many = IntStream.range(0, 1000).mapToObj("package p; class C%d {}"::formatted);
     Path original =
         Programs.main(

@@ -2,7 +2,6 @@ package dev.layersandbox.layers.cache;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.layersandbox.layers.loader.Prefetch;
 import dev.layersandbox.layers.loader.ReadyClasses;
 import dev.layersandbox.repository.Artifact;
 import dev.layersandbox.repository.RepositoryException;
@@ -23,24 +22,20 @@ import java.util.jar.Manifest;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The classes that earlier runs took from jars, uncompressed and in the order of their use. Each is
- * checked as it is read. {@link ClassPackWriter} has the format. Thread safe.
+ * The classes that earlier runs took from jars, uncompressed . Each is checked as it is read.
+ * {@link ClassPackWriter} has the format. Thread safe.
  */
 final class ClassPack implements Closeable {
-  static final int LOADER = 0;
-  static final int JAR = 1;
-  static final int OFFSET = 2;
-  static final int LENGTH = 3;
-  static final int CHECKSUM = 4;
-  static final int SIGNERS = 5;
-  static final int COLUMNS = 6;
+  static final int JAR = 0;
+  static final int OFFSET = 1;
+  static final int LENGTH = 2;
+  static final int CHECKSUM = 3;
+  static final int SIGNERS = 4;
+  static final int COLUMNS = 5;
   static final int UNSIGNED = -1;
 
   /** Whether it reached its limit, so that another recording would add nothing. */
   final boolean isFull;
-
-  /** Whether the program can change classes as they load, and would miss any that came early. */
-  final boolean hasTransformer;
 
   final String[] classNames;
 
@@ -49,7 +44,7 @@ final class ClassPack implements Closeable {
 
   private final RandomAccessFile file;
   private final long firstByte;
-  private final List<String> loaders = new ArrayList<>();
+
   private final List<Jar> jars = new ArrayList<>();
   private final Map<String, Jar> jarsByPath = new HashMap<>();
   private final List<byte[]> encodedSigners = new ArrayList<>();
@@ -74,10 +69,7 @@ final class ClassPack implements Closeable {
     this.file = file;
     firstByte = file.getFilePointer();
     isFull = head.readBoolean();
-    hasTransformer = head.readBoolean();
-    for (int left = head.readInt(); left > 0; left--) {
-      loaders.add(head.readUTF());
-    }
+
     for (int left = head.readInt(); left > 0; left--) {
       Jar jar = new Jar(head.readUTF(), head.readUTF(), head.readUTF(), Sealed.readBytes(head));
       jars.add(jar);
@@ -98,10 +90,6 @@ final class ClassPack implements Closeable {
       jars.get(table[i * COLUMNS + JAR]).rows.put(classNames[i], i * COLUMNS);
       from = to + 1;
     }
-  }
-
-  String loaderOf(int index) {
-    return loaders.get(table[index * COLUMNS + LOADER]);
   }
 
   Jar jarOf(int index) {
@@ -135,7 +123,7 @@ final class ClassPack implements Closeable {
     synchronized (signers) {
       known = signers[index];
     }
-    if (known == null && !Prefetch.isCurrentThread()) {
+    if (known == null) {
       try {
         known = Signers.decode(encodedSigners.get(index));
       } catch (IOException | GeneralSecurityException providerRemoved) {

@@ -39,7 +39,6 @@ final class ClassPackWriter {
   private final List<List<CodeSigner>> signers = new ArrayList<>();
   private int bytesLeft = MOST_BYTES;
   private boolean isFull;
-  private boolean hasTransformer;
 
   private static final class Jar {
     final Map<String, Packed> classes = new HashMap<>();
@@ -144,8 +143,7 @@ final class ClassPackWriter {
    */
   private byte[] salted(byte[] original) {
     ClassReader reader = new ClassReader(original, 0, original.length);
-    hasTransformer |=
-        Arrays.asList(reader.getInterfaces()).contains("java/lang/instrument/ClassFileTransformer");
+
     if (reader.getItemCount() == 0xffff) {
       throw new IllegalArgumentException("There is no room for another constant");
     }
@@ -169,7 +167,7 @@ final class ClassPackWriter {
 
   private List<byte[]> publish(Entry entry, List<Recording.Use> uses)
       throws IOException, GeneralSecurityException {
-    Map<String, Integer> loaders = new LinkedHashMap<>();
+
     Map<String, Integer> jarIndexes = new HashMap<>();
     jars.keySet().forEach(path -> jarIndexes.put(path, jarIndexes.size()));
     Map<Packed, Integer> offsets = new HashMap<>();
@@ -185,10 +183,9 @@ final class ClassPackWriter {
           data.write(packed.bytes);
           classFiles.add(packed.bytes);
         }
-        loaders.putIfAbsent(use.loader, loaders.size());
+
         names.append(use.className).append(';');
         table
-            .putInt(loaders.get(use.loader))
             .putInt(jarIndexes.getOrDefault(use.jar, 0))
             .putInt(offsets.get(packed))
             .putInt(packed.bytes.length)
@@ -200,11 +197,7 @@ final class ClassPackWriter {
     Sealed file = new Sealed(entry.identity);
     DataOutputStream head = file.head;
     head.writeBoolean(isFull);
-    head.writeBoolean(hasTransformer);
-    head.writeInt(loaders.size());
-    for (String loader : loaders.keySet()) {
-      head.writeUTF(loader);
-    }
+
     head.writeInt(jars.size());
     for (Map.Entry<String, Jar> jar : jars.entrySet()) {
       head.writeUTF(jar.getKey());

@@ -91,12 +91,11 @@ public final class Filler {
     try (ClassPack earlier = ClassPack.open(entry)) {
       hasEarlier = earlier != null;
       for (int i = 0; earlier != null && i < earlier.classNames.length; i++) {
-        uses.add(
-            new Recording.Use(earlier.loaderOf(i), earlier.jarOf(i).path, earlier.classNames[i]));
+        uses.add(new Recording.Use(earlier.jarOf(i).path, earlier.classNames[i]));
       }
     }
     Set<List<String>> seen = new HashSet<>();
-    uses.removeIf(use -> !seen.add(List.of(use.loader, use.jar, use.className)));
+    uses.removeIf(use -> !seen.add(List.of(use.jar, use.className)));
 
     List<byte[]> classFiles = ClassPackWriter.write(entry, uses, recording.stamps);
     for (File file : Cache.children(entry.directory)) {

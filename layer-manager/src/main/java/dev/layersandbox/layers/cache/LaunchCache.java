@@ -5,8 +5,6 @@ import dev.layersandbox.layers.jvm.JvmAccess;
 import dev.layersandbox.layers.jvm.LaunchHooks;
 import dev.layersandbox.layers.jvm.Patches;
 import dev.layersandbox.layers.loader.ClassMemory;
-import dev.layersandbox.layers.loader.LoadedSide;
-import dev.layersandbox.layers.loader.Prefetch;
 import dev.layersandbox.layers.loader.ReadyClasses;
 import dev.layersandbox.layers.plan.Plan;
 import dev.layersandbox.repository.Artifact;
@@ -18,7 +16,6 @@ import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -89,12 +86,8 @@ public final class LaunchCache implements ClassMemory {
     return jar;
   }
 
-  /**
-   * For when the layers are loaded and the hooks are in, and no layer's code has run.
-   *
-   * @param sides by their loaders' names
-   */
-  public void layersStarted(Map<String, LoadedSide> sides) {
+  /** For when the layers are loaded and the hooks are in, and no layer's code has run. */
+  public void layersStarted() {
     List<Patches> patches = hooks.finish();
     if (claim == null) {
       return;
@@ -115,9 +108,6 @@ public final class LaunchCache implements ClassMemory {
     if (!claim.records && (pack == null || !pack.isFull)) {
       missesLeft.set(FEW_CLASSES + (pack == null ? 0 : pack.classNames.length / 10));
     }
-    if (pack != null) {
-      loadAhead(pack, sides, !claim.records && !pack.hasTransformer);
-    }
   }
 
   private void writeStart(Entry entry, List<Patches> patches) throws IOException {
@@ -130,24 +120,11 @@ public final class LaunchCache implements ClassMemory {
     start.publish(entry.start, new ByteArrayOutputStream());
   }
 
-  private static void loadAhead(
-      ClassPack pack, Map<String, LoadedSide> sides, boolean withClasses) {
-    Prefetch prefetch = new Prefetch();
-    for (int i = 0; withClasses && i < pack.classNames.length; i++) {
-      LoadedSide side = sides.get(pack.loaderOf(i));
-      if (side != null && pack.jarOf(i).presentStamp != null) {
-        prefetch.add(side, pack.classNames[i]);
-      }
-    }
-    sides.values().forEach(prefetch::thenOpen);
-    prefetch.start();
-  }
-
   @Override
-  public void defined(String loaderName, Artifact jar, String className, boolean wasReady) {
+  public void defined(Artifact jar, String className, boolean wasReady) {
     Recording.Writer writer = recording;
     if (writer != null) {
-      writer.add(loaderName, jar.path(), className);
+      writer.add(jar.path(), className);
     } else if (!wasReady
         && claim != null
         && jars.stamps().containsKey(jar.path())

@@ -30,14 +30,14 @@ final class Recording {
 
   final List<Use> uses = new ArrayList<>();
 
-  /** One class, as one loader defined it. */
+  /** One class of one jar. */
   static final class Use {
-    final String loader;
+
     final String jar;
     final String className;
 
-    Use(String loader, String jar, String className) {
-      this.loader = loader;
+    Use(String jar, String className) {
+
       this.jar = jar;
       this.className = className;
     }
@@ -73,7 +73,7 @@ final class Recording {
     List<String> jars = new ArrayList<>(recording.stamps.keySet());
     try {
       while (true) {
-        recording.uses.add(new Use(in.readUTF(), jars.get(in.readInt()), in.readUTF()));
+        recording.uses.add(new Use(jars.get(in.readInt()), in.readUTF()));
       }
     } catch (IOException | IndexOutOfBoundsException end) {
       // The run may still be writing, or a crash may have torn the file.
@@ -105,13 +105,13 @@ final class Recording {
       out.flush();
     }
 
-    synchronized void add(String loader, Path jar, String className) {
+    synchronized void add(Path jar, String className) {
       Integer index = jars.get(jar);
       if (index != null && !failed) {
         // Stays set if this thread runs out of stack in the middle of a record.
         failed = true;
         try {
-          out.writeUTF(loader);
+
           out.writeInt(index);
           out.writeUTF(className);
           out.flush();

@@ -72,10 +72,7 @@ abstract class Archive implements Closeable {
     }
   }
 
-  void defined(String loaderName, String className, ClassFile file) {}
-
-  /** Opens the file, if that was put off. */
-  void open() throws IOException {}
+  void defined(String className, ClassFile file) {}
 
   @Nullable Manifest manifest() throws IOException {
     return null;

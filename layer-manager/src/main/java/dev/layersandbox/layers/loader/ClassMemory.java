@@ -17,5 +17,5 @@ public interface ClassMemory {
    *
    * @param wasReady false if it had to be read from the jar
    */
-  default void defined(String loaderName, Artifact jar, String className, boolean wasReady) {}
+  default void defined(Artifact jar, String className, boolean wasReady) {}
 }

@@ -67,7 +67,7 @@ abstract class DefiningLoader extends GovernedLoader {
           JvmAccess.bindPackage(type);
         }
         classCount.incrementAndGet();
-        archive.defined(getName(), name, file);
+        archive.defined(name, file);
         ClassUse followed = use;
         if (followed != null) {
           followed.defined(type);

@@ -142,15 +142,10 @@ final class JarArchive extends Archive {
   }
 
   @Override
-  void defined(String loaderName, String className, ClassFile file) {
+  void defined(String className, ClassFile file) {
     if (!Prefetch.isCurrentThread()) {
-      jars.memory.defined(loaderName, artifact, className, file.wasReady);
+      jars.memory.defined(artifact, className, file.wasReady);
     }
-  }
-
-  @Override
-  void open() throws IOException {
-    JarFile unused = file();
   }
 
   JarFile file() throws IOException {

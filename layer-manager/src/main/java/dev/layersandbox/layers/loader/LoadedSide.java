@@ -197,16 +197,6 @@ public final class LoadedSide implements Closeable {
     }
   }
 
-  void openJars() {
-    for (Archive archive : archives.values()) {
-      try {
-        archive.open();
-      } catch (IOException e) {
-        // Whoever needs this jar tries again, and is told.
-      }
-    }
-  }
-
   public ClassLoader loader() {
     return loader;
   }

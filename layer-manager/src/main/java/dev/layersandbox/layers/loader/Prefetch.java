@@ -7,32 +7,26 @@ import java.util.List;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Loads and verifies classes on a spare core before the program asks for them. It initialises none
  * and reports nothing: a class that fails here fails again when the program needs it.
  */
-public final class Prefetch extends Background {
+final class Prefetch extends Background {
   private final List<LayerLoader> loaders = new ArrayList<>();
   private final List<String> names = new ArrayList<>();
-  private final List<LoadedSide> toOpen = new ArrayList<>();
 
   private final CountDownLatch finished = new CountDownLatch(1);
-  private final @Nullable Semaphore core;
+  private final Semaphore core;
   private volatile boolean cancelled;
 
-  public Prefetch() {
-    this(null);
-  }
-
   /** Releases {@code core} when it is done. */
-  Prefetch(@Nullable Semaphore core) {
+  Prefetch(Semaphore core) {
     super("sandbox prefetch");
     this.core = core;
   }
 
-  public static boolean isCurrentThread() {
+  static boolean isCurrentThread() {
     return Thread.currentThread() instanceof Prefetch;
   }
 
@@ -47,14 +41,9 @@ public final class Prefetch extends Background {
   }
 
   /** Adds to the end of the queue, before the start. */
-  public void add(LoadedSide side, String className) {
+  void add(LoadedSide side, String className) {
     loaders.add(side.loader);
     names.add(className);
-  }
-
-  /** Opens the side's remaining jars last, so that they can be deleted or replaced from then on. */
-  public void thenOpen(LoadedSide side) {
-    toOpen.add(side);
   }
 
   /** Waits only for the class that is being loaded. Not a join, which a guest could block. */
@@ -71,14 +60,12 @@ public final class Prefetch extends Background {
   protected void work() {
     try {
       loadAll();
-      toOpen.forEach(LoadedSide::openJars);
+
     } finally {
       // Whoever has listed the threads may keep this one.
       loaders.clear();
-      toOpen.clear();
-      if (core != null) {
-        core.release();
-      }
+
+      core.release();
       finished.countDown();
     }
   }

@@ -3,7 +3,6 @@ package dev.layersandbox.layers.tooling;
 import dev.layersandbox.layers.cache.LaunchCache;
 import dev.layersandbox.layers.jvm.Jdk;
 import dev.layersandbox.layers.jvm.JvmAccess;
-import dev.layersandbox.layers.loader.LoadedSide;
 import dev.layersandbox.layers.plan.Host;
 import dev.layersandbox.layers.plan.LayerPlan;
 import dev.layersandbox.layers.plan.Plan;
@@ -18,7 +17,6 @@ import dev.layersandbox.repository.Repository;
 import java.lang.invoke.MethodHandle;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -137,12 +135,7 @@ public final class Launch {
             : new LearnedConfiguration(
                 Objects.requireNonNull(request.learnedFile), plan, request, observations);
     layers = new Starter(host, report, request.inputs, false, cache).start(plan, Map.of());
-    Map<String, LoadedSide> sides = new HashMap<>();
-    for (RunningLayer each : layers) {
-      sides.put(each.plan.app.name, each.app());
-      sides.put(each.plan.platform.name, each.platform());
-    }
-    cache.layersStarted(sides);
+    cache.layersStarted();
     plan.problems.warnings().forEach(messages);
     RunningLayer layer = mainLayer();
     MethodHandle main = MainMethod.find(layer);
