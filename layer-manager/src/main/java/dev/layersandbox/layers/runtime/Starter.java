@@ -87,7 +87,7 @@ public final class Starter implements AutoCloseable {
           if (confined) {
             Enforcement.start(
                 !alone, Confinement.guardsSettings(plan.layers.get(0).definition, alone));
-          } else if (!replaceable) {
+          } else if (!replaceable && JvmAccess.hasAgent()) {
             HookInstaller.install(HiddenBottom.table());
           }
           if (!alone) {
