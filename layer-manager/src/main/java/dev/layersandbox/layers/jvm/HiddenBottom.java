@@ -7,17 +7,15 @@ import java.util.List;
  * does. If a batch of frames ends just before them, older JVMs take the empty next one for a fault.
  */
 public final class HiddenBottom {
-  private static final int LAST_AFFECTED_RELEASE = 20;
+  public static final boolean IS_NEEDED = Jdk.RELEASE <= 20 && JvmAccess.hasAgent();
 
   private HiddenBottom() {}
 
-  /** Empty on a JDK that needs none. */
   public static List<Hook> table() {
-    return Jdk.RELEASE > LAST_AFFECTED_RELEASE
-        ? List.of()
-        : List.of(
-            Hook.on("java.lang.StackStreamFactory$AbstractStackWalker", "fetchStackFrames(int)")
-                .recover(HiddenBottom::noMoreFrames));
+    return List.of(
+        Hook.on("java.lang.StackStreamFactory$AbstractStackWalker", "fetchStackFrames(int)")
+            .onlyIf(IS_NEEDED)
+            .recover(HiddenBottom::noMoreFrames));
   }
 
   private static Object noMoreFrames(Call call) {

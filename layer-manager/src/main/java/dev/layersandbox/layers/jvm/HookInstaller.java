@@ -17,7 +17,7 @@ public final class HookInstaller {
    */
   public static void prepare(List<Hook> table) {
     LaunchHooks launch = LAUNCH.get();
-    if (launch != null && !table.isEmpty()) {
+    if (launch != null) {
       launch.prepare(applicable(table), false);
     }
   }
@@ -28,9 +28,7 @@ public final class HookInstaller {
    * @throws LayerException if any hook cannot be confirmed
    */
   public static void install(List<Hook> table) {
-    if (table.isEmpty()) {
-      return;
-    }
+
     LaunchHooks launch = LAUNCH.get();
     List<Hook> hooks = applicable(table);
     Set<String> failures = launch == null ? Retransformation.install(hooks) : launch.install(hooks);

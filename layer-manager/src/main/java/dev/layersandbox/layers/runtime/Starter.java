@@ -69,7 +69,9 @@ public final class Starter implements AutoCloseable {
         return;
       }
     }
-    HookInstaller.prepare(HiddenBottom.table());
+    if (HiddenBottom.IS_NEEDED) {
+      HookInstaller.prepare(HiddenBottom.table());
+    }
   }
 
   /** Starts every layer of a plan, or none. {@code around} has the running layers that it names. */
@@ -87,7 +89,7 @@ public final class Starter implements AutoCloseable {
           if (confined) {
             Enforcement.start(
                 !alone, Confinement.guardsSettings(plan.layers.get(0).definition, alone));
-          } else if (!replaceable && JvmAccess.hasAgent()) {
+          } else if (!replaceable && HiddenBottom.IS_NEEDED) {
             HookInstaller.install(HiddenBottom.table());
           }
           if (!alone) {
