@@ -109,8 +109,7 @@ final class JarArchive extends Archive {
 
   private ClassFile read(JarEntry entry) throws IOException {
     boolean signed = jars.inflated != null && mayBeSigned();
-    // A launch has ready all that it is known to need.
-    if (signed || jars.inflated == null) {
+    if (signed) {
       Prefetch.refuseUnready(entry.getName());
     }
     InflatedClasses inflated = signed || artifact.isInMemory() ? null : jars.inflated;
@@ -143,9 +142,7 @@ final class JarArchive extends Archive {
 
   @Override
   void defined(String className, ClassFile file) {
-    if (!Prefetch.isCurrentThread()) {
-      jars.memory.defined(artifact, className, file.wasReady);
-    }
+    jars.memory.defined(artifact, className, file.wasReady);
   }
 
   JarFile file() throws IOException {
